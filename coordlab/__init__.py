@@ -1,0 +1,23 @@
+"""Everything that the `coordlab` command does, as Python functions.
+
+Each is imported on first use, because the analysis libraries take a second to load.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from models.errors import InputError
+from models.version import VERSION as __version__
+
+_HOMES = {
+    "export": "coordlab.commands.export",
+    "rehearse": "coordlab.rehearsal",
+}
+
+__all__ = ["InputError", "__version__", *_HOMES]  # noqa: PLE0604
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'coordlab' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

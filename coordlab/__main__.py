@@ -1,0 +1,5 @@
+import sys
+
+from coordlab.cli import main
+
+sys.exit(main())

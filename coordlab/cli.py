@@ -1,0 +1,56 @@
+"""The `coordlab` command. Only the chosen command's module is imported, so that help is instant."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from models.errors import InputError
+from models.version import VERSION
+
+COMMANDS = {
+    "serve": "run the server",
+    "export": "write the collected data as tidy CSV files, with a codebook",
+    "predict": "compute each model's exact prediction",
+    "compare": "compare data with the models",
+    "rehearse": "send scripted participants through a real server",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def build_parser(chosen: str | None) -> Parser:
+    parser = Parser(
+        prog="coordlab",
+        description="Online experiments on how groups coordinate.",
+        epilog="example: coordlab rehearse mind_reading --players 36 --out out",
+    )
+    parser.add_argument("--version", action="version", version=VERSION)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
+        if name == chosen:
+            module = import_module(f"coordlab.commands.{name}")
+            command.description = module.__doc__
+            command.add_argument("--json", action="store_true", help="print one JSON object")
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        args = build_parser(argv[0] if argv else None).parse_args(argv)
+        return args.run(args) or 0
+    except (InputError, OSError) as error:
+        print("coordlab:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

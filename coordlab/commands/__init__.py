@@ -1,0 +1,1 @@
+"""A module per command, each with `add_arguments(parser)` and `run(args)`."""

@@ -1,0 +1,20 @@
+"""Command-line options that several commands share."""
+
+import argparse
+from typing import Any
+
+
+def add_set_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change one of the study's settings; may be repeated",
+    )
+
+
+def changes(args: argparse.Namespace) -> dict[str, Any]:
+    from models.studies import parse_change
+
+    return dict(map(parse_change, args.set))

@@ -1,0 +1,61 @@
+"""Settings of the mind-reading game."""
+
+from decimal import Decimal
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from models.games.mind_reading.sequences import PUBLISHED, Draw, parse_sequence
+from models.games.settings import Code, Limit, Money, Seconds, StudySettings
+
+
+def _drawn_or_given(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Draw.model_validate(value).sequences()
+    return [value] if isinstance(value, str) else value
+
+
+Sequences = Annotated[
+    list[Annotated[str, AfterValidator(parse_sequence)]],
+    Field(min_length=1, max_length=100),
+    BeforeValidator(_drawn_or_given),
+]
+
+
+class MindReadingSettings(StudySettings):
+    game: ClassVar[str] = "mind_reading"
+    fast: ClassVar[dict[str, Any]] = {"matching_seconds": 0, "sender_seconds": 0}
+
+    conditions: dict[Code, Sequences] = Field(
+        PUBLISHED,
+        min_length=1,
+        max_length=100,
+        description="Each condition's sequences of R (the target) and B, or a table of `rounds`, "
+        "`ratio`, `count` and `seed` to draw them from.",
+    )
+    reward: Money = Field(Decimal("0.05"), description="Earned when a guess matches the signal.")
+    penalty: Money = Field(
+        Decimal("0.00"), description="Lost on a miss. The total never falls below zero."
+    )
+    final_bonus: Money = Field(
+        Decimal("0.25"), description="Earned for naming the target colour at the end."
+    )
+    attention_after: int = Field(
+        7,
+        ge=0,
+        description="The round after which the attention check comes, or the last round of a "
+        "shorter game. 0 leaves it out.",
+    )
+    swap_colors: bool = Field(False, description="Make blue the target for half of each cell.")
+    disclosed: bool = Field(
+        False, description="Tell participants from the start that the sender is a program."
+    )
+    matching_seconds: Seconds = Field(
+        4.0, description="Mean time on the matching screen. It varies by half either way."
+    )
+    sender_seconds: Seconds = Field(
+        0.8, description="Mean wait for the sender's signal. It varies by half either way."
+    )
+    idle_seconds: Limit = Field(
+        300.0, description="A participant who does nothing for this long has dropped out."
+    )

@@ -1,0 +1,92 @@
+"""The settings that every study has. Each game adds its own in a subclass."""
+
+from decimal import Decimal
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+
+from models.money import format_money
+
+Money = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=2)]
+Seconds = Annotated[float, Field(ge=0, le=86_400)]
+Limit = Annotated[float, Field(gt=0, le=86_400)]
+Text = Annotated[str, Field(max_length=50_000)]
+Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
+
+CONSENT = """\
+You are invited to take part in a research study on how people learn and coordinate. You will \
+play a short game and then answer a few optional questions.
+
+Taking part is voluntary. You may stop at any time and keep what you have earned. We expect no \
+risks beyond those of everyday computer use.
+
+We record your choices, how long they take, and your answers. They are stored under a random \
+code, and may be published without anything that identifies you.
+
+Some details of the study can only be explained once it is over. You will get a full explanation \
+at the end."""
+
+
+class Strict(BaseModel):
+    """Refuses unknown names, so that a misspelt setting is never silently ignored."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+        validate_default=True,
+    )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _true_is_not_one(cls, value: Any, info: ValidationInfo) -> Any:
+        field = cls.model_fields[str(info.field_name)]
+        if isinstance(value, bool) and field.annotation is not bool:
+            raise ValueError("is not a true-or-false setting")
+        return value
+
+
+class StudySettings(Strict):
+    game: ClassVar[str]
+    # Changes that remove the game's own waits, for a fast rehearsal.
+    fast: ClassVar[dict[str, Any]]
+
+    title: str = Field(
+        "Research study", min_length=1, max_length=80, description="Heading of every page."
+    )
+    demo: bool = Field(False, description="Marks the data as a demonstration, not research data.")
+    consent_text: Text = Field(
+        CONSENT, min_length=1, description="The consent form. A blank line starts a paragraph."
+    )
+    debrief_text: Text = Field(
+        "", description="Shown after the game's own account of what really happened."
+    )
+    contact: str = Field(
+        "", max_length=500, description="Whom to ask, shown at consent and at the end."
+    )
+    survey: bool = Field(True, description="Offer the short optional survey after the game.")
+    currency: str = Field("USD", pattern=r"^[A-Z]{3}$", description="Three-letter currency code.")
+    participation_fee: Money = Field(
+        Decimal("1.00"), description="Paid on top of the game's earnings, once consent is given."
+    )
+    fee_for_dropouts: bool = Field(
+        True, description="Dropouts get the fee too. They always keep the game's earnings."
+    )
+    code_finished: Code = Field("FINISHED", description="Completion code after a full game.")
+    code_dropped: Code = Field("DROPPED", description="Completion code after leaving early.")
+    code_not_seated: Code = Field(
+        "NOTSEATED", description="Completion code for those who got no place in a game."
+    )
+    code_no_consent: Code = Field("NOCONSENT", description="Completion code after declining.")
+
+    def money(self, cents: int) -> str:
+        return format_money(cents, self.currency)
+
+    def changed(self, **changes: Any) -> Self:
+        return self.model_validate({**self.model_dump(), **changes})
+
+    def people_needed(self) -> int:
+        """The fewest participants with whom a game can start."""
+        return 1

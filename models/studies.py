@@ -1,0 +1,115 @@
+"""Studies by name: the presets and a researcher's `studies.toml`.
+
+Every way of giving settings ends in `validate`, so a mistake gets the same message everywhere.
+"""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from models.errors import InputError, did_you_mean
+from models.games.settings import StudySettings
+from models.presets import PRESETS
+
+MAX_FILE_BYTES = 5_000_000
+
+
+def studies_file() -> Path:
+    return Path(os.environ.get("COORDLAB_STUDIES", "studies.toml")).resolve()
+
+
+def load_studies(path: Path | None = None) -> dict[str, StudySettings]:
+    """The presets, then the file's studies. Each of those may start from any before it."""
+    studies = {name: validate(kind, values) for name, (kind, values) in PRESETS.items()}
+    path = path or studies_file()
+    for name, table in _read(path).items():
+        try:
+            studies[name] = _derive(name, table, studies)
+        except InputError as error:
+            raise InputError(f"{path.name}, [{name}]: {error}") from None
+    return studies
+
+
+def resolve(name: str, changes: Mapping[str, Any] | None = None) -> StudySettings:
+    """A study's settings, with any changes."""
+    studies = load_studies()
+    if name not in studies:
+        raise InputError(f"unknown study {name!r}; {did_you_mean(name, studies)}")
+    return amend(studies[name], changes or {})
+
+
+def amend(settings: StudySettings, changes: Mapping[str, Any]) -> StudySettings:
+    return validate(type(settings), {**settings.model_dump(), **changes})
+
+
+def validate(kind: type[StudySettings], values: Mapping[str, Any]) -> StudySettings:
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        raise InputError("; ".join(_explain(kind, found) for found in error.errors())) from None
+
+
+def parse_change(text: str) -> tuple[str, Any]:
+    """Read `key=value` from the command line. Lists and tables are written as in TOML."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise InputError(f"--set takes key=value, not {text!r}")
+    if not value.startswith(("[", "{")):
+        return key, value
+    return key, _parse_toml(f"value = {value}", f"setting {key}")["value"]
+
+
+def _explain(kind: type[StudySettings], error: Mapping[str, Any]) -> str:
+    name = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden":
+        hint = f"; {did_you_mean(name, kind.model_fields)}" if len(error["loc"]) == 1 else ""
+        return f"unknown setting {name!r}{hint}"
+    if error["type"] == "value_error":
+        reason = str(error["ctx"]["error"])
+    else:
+        reason = f"{error['msg'][0].lower()}{error['msg'][1:]}, not {error['input']!r:.60}"
+    return f"setting {name}: {reason}" if name else reason
+
+
+def _derive(name: str, table: Any, studies: Mapping[str, StudySettings]) -> StudySettings:
+    if not isinstance(table, dict):
+        raise InputError("a setting must stand under a study's [heading]")
+    if name in studies:
+        raise InputError("a preset has that name; choose another")
+    if not re.fullmatch(r"[A-Za-z0-9_]{1,60}", name):
+        raise InputError("a study's name holds only letters, digits and underscores")
+    changes = {key.strip().lower(): value for key, value in table.items()}
+    if len(changes) < len(table):
+        raise InputError("a setting is given twice, in different letter case")
+    if "preset" not in changes:
+        raise InputError('say which study to start from, such as preset = "mind_reading"')
+    preset = str(changes.pop("preset")).strip()
+    base = studies.get(preset) or studies.get(preset.lower())
+    if base is None:
+        raise InputError(f"unknown preset {preset!r}; {did_you_mean(preset, studies)}")
+    return amend(base, changes)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"{path.name} is larger than {MAX_FILE_BYTES:,} bytes")
+    try:
+        return _parse_toml(path.read_text(encoding="utf-8-sig"), path.name)
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8; save it again in that encoding") from None
+
+
+def _parse_toml(text: str, source: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{source}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{source}: nested too deeply") from None

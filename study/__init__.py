@@ -1,0 +1,1 @@
+"""The runtime that the games share: the log, the hub, the clock, pages and exports."""

@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def human_data():
+    """The published data, which is not ours to ship."""
+    folder = ROOT / os.environ.get("COORDLAB_DATA", "../shared/data")
+    if not folder.is_dir():
+        pytest.skip(f"no human data in {folder}; set COORDLAB_DATA")
+    return folder.resolve()
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run `coordlab ...` in this process, and return its status, output and error output."""
+    from coordlab.cli import main
+
+    def run(*argv):
+        status = main([str(argument) for argument in argv])
+        return status, *capsys.readouterr()
+
+    return run
