@@ -1,0 +1,20 @@
+"""Keep a list of distinct names and say any of them. Hearing a listed name leaves only that one.
+
+This is the minimal naming game, as Centola and Baronchelli (2015) used it.
+"""
+
+from models.learners.dice import Dice
+from models.learners.mind import Mind, add, draw, drop
+
+
+def say(mind: Mind, dice: Dice) -> int:
+    return mind.queue[0] if mind.size == 1 else draw(mind, dice)
+
+
+def hear(mind: Mind, said: int, heard: int, dice: Dice) -> None:
+    if mind.counts[heard] > 0:
+        while mind.size > 0:
+            drop(mind, mind.size - 1)
+    elif mind.size == mind.capacity:
+        drop(mind, 0)
+    add(mind, heard)

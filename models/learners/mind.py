@@ -1,0 +1,100 @@
+"""A learner's state, and the steps that rules are made of.
+
+Invariants: `queue[:size]` holds the remembered names, oldest first, and `counts[name]` is the
+number of copies there. Only `add` and `drop` change them.
+"""
+
+from dataclasses import dataclass
+
+from models.learners.dice import Dice
+
+NO_NAME = -1
+
+
+@dataclass(slots=True)
+class Mind:
+    """Only numbers and flat sequences, so that a NumPy record can stand in for it under numba."""
+
+    capacity: int
+    threshold: float
+    penalize: bool
+    bag: bool
+    random_ties: bool
+    threshold_noise: float
+    random_pick: float
+    runner_up: float
+    prior: float
+    learning_rate: float
+
+    queue: list[int]  # `capacity` places
+    counts: list[int]  # a place for every name
+    size: int = 0
+    said: int = NO_NAME  # one's own last answer
+    evidence: float = 0.0  # a number for the rule to keep
+
+
+def add(mind: Mind, name: int) -> None:
+    mind.queue[mind.size] = name
+    mind.counts[name] += 1
+    mind.size += 1
+
+
+def drop(mind: Mind, place: int) -> None:
+    mind.counts[mind.queue[place]] -= 1
+    mind.size -= 1
+    for later in range(place, mind.size):
+        mind.queue[later] = mind.queue[later + 1]
+
+
+def oldest_copy(mind: Mind, name: int) -> int:
+    """The first place of a name that is in memory."""
+    place = 0
+    while mind.queue[place] != name:
+        place += 1
+    return place
+
+
+def remember(mind: Mind, said: int, heard: int, dice: Dice) -> None:
+    """Add the heard name. What makes way for it depends on the update: penalize, buffer or bag."""
+    if mind.counts[heard] == mind.capacity:
+        return  # a memory that is full of this name would stay as it is
+    if mind.penalize and said != heard and said != NO_NAME and mind.counts[said] > 0:
+        drop(mind, oldest_copy(mind, said))
+    elif mind.size == mind.capacity:
+        drop(mind, dice.roll(mind.size) if mind.bag else 0)
+    add(mind, heard)
+
+
+def draw(mind: Mind, dice: Dice) -> int:
+    """A name from memory, in proportion to its frequency."""
+    return mind.queue[dice.roll(mind.size)]
+
+
+def draw_distinct(mind: Mind, fewest: int, dice: Dice) -> int:
+    """One of the names with at least `fewest` copies, each as likely. A lone one needs no roll."""
+    names = 0
+    for place in range(mind.size):
+        names += _stands_for_name(mind, place, fewest)
+    to_pass = dice.roll(names) if names > 1 else 0
+    for place in range(mind.size):
+        to_pass -= _stands_for_name(mind, place, fewest)
+        if to_pass < 0:
+            return mind.queue[place]
+    return NO_NAME
+
+
+def _stands_for_name(mind: Mind, place: int, fewest: int) -> bool:
+    name = mind.queue[place]
+    return mind.counts[name] >= fewest and oldest_copy(mind, name) == place
+
+
+def most_frequent(mind: Mind, apart_from: int) -> int:
+    """The most frequent name, and of several the one heard last. NO_NAME if there is none."""
+    best, most = NO_NAME, 0
+    for place in range(mind.size - 1, -1, -1):
+        name = mind.queue[place]
+        if mind.counts[name] > most and name != apart_from:
+            best, most = name, mind.counts[name]
+            if 2 * most >= mind.size:
+                break  # no other name can have more
+    return best
