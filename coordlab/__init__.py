@@ -11,6 +11,7 @@ from models.version import VERSION as __version__
 
 _HOMES = {
     "export": "coordlab.commands.export",
+    "predict": "coordlab.commands.predict",
     "rehearse": "coordlab.rehearsal",
 }
 

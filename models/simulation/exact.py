@@ -21,7 +21,7 @@ MODELS = ("tp", "two_thirds", "optimize", "luce")
 
 RED, BLUE = 0, 1
 NEGLIGIBLE = 1e-14  # a memory less likely than this is not followed
-MAX_WORK = 30_000_000  # summed cubes of the memory sizes, which the time taken follows
+MAX_WORK = 12_000_000  # summed cubes of the memory sizes, which the time taken follows
 MAX_MEMORIES = 50_000  # at one size, for a rule whose memories must be followed one by one
 
 State = TypeVar("State", bound=Hashable)
