@@ -7,7 +7,7 @@ holds the old name, which is the first one heard, and then its latest rival.
 import math
 
 from models.learners.dice import Dice
-from models.learners.mind import Mind, add, drop
+from models.learners.mind import Mind, add, forget
 
 LIKELIHOOD = 0.95  # of hearing the name that is truly dominant
 
@@ -22,7 +22,7 @@ def hear(mind: Mind, said: int, heard: int, dice: Dice) -> None:
         return
     if mind.counts[heard] == 0:
         if mind.size == 2:
-            drop(mind, 1)
+            forget(mind, mind.queue[1])
         add(mind, heard)
 
     if_old = LIKELIHOOD if heard == mind.queue[0] else 1 - LIKELIHOOD

@@ -4,7 +4,7 @@ This is the minimal naming game, as Centola and Baronchelli (2015) used it.
 """
 
 from models.learners.dice import Dice
-from models.learners.mind import Mind, add, draw, drop
+from models.learners.mind import Mind, add, clear, draw, forget
 
 
 def say(mind: Mind, dice: Dice) -> int:
@@ -13,8 +13,7 @@ def say(mind: Mind, dice: Dice) -> int:
 
 def hear(mind: Mind, said: int, heard: int, dice: Dice) -> None:
     if mind.counts[heard] > 0:
-        while mind.size > 0:
-            drop(mind, mind.size - 1)
+        clear(mind)
     elif mind.size == mind.capacity:
-        drop(mind, 0)
+        forget(mind, mind.queue[0])
     add(mind, heard)

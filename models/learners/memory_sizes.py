@@ -23,7 +23,7 @@ def memory_chances(mean: float = 12, sd: float = 2) -> dict[int, float]:
         return {int(mean): 1.0}
     if mean < SMALLEST:
         raise InputError(
-            f"a memory that varies is at least {SMALLEST}; for a memory of {mean:g}, set its SD to 0"
+            f"a memory that varies is at least {SMALLEST}; for {mean:g}, set its SD to 0"
         )
     first = max(SMALLEST, math.floor(mean - REACH * sd))
     sizes = range(first, math.floor(mean + REACH * sd) + 1)

@@ -1,7 +1,7 @@
 """A learner's state, and the steps that rules are made of.
 
 Invariants: `queue[:size]` holds the remembered names, oldest first, and `counts[name]` is the
-number of copies there. Only `add` and `drop` change them.
+number of copies there. Only `add`, `forget` and `clear` change them.
 """
 
 from dataclasses import dataclass
@@ -39,19 +39,21 @@ def add(mind: Mind, name: int) -> None:
     mind.size += 1
 
 
-def drop(mind: Mind, place: int) -> None:
-    mind.counts[mind.queue[place]] -= 1
+def forget(mind: Mind, name: int) -> None:
+    """Drop the oldest copy of a name that is in memory."""
+    mind.counts[name] -= 1
     mind.size -= 1
-    for later in range(place, mind.size):
-        mind.queue[later] = mind.queue[later + 1]
+    passed = False
+    for place in range(mind.size):  # compiled, one full pass beats a search and then a shift
+        here, later = mind.queue[place], mind.queue[place + 1]
+        passed |= here == name
+        mind.queue[place] = later if passed else here
 
 
-def oldest_copy(mind: Mind, name: int) -> int:
-    """The first place of a name that is in memory."""
-    place = 0
-    while mind.queue[place] != name:
-        place += 1
-    return place
+def clear(mind: Mind) -> None:
+    for place in range(mind.size):
+        mind.counts[mind.queue[place]] = 0
+    mind.size = 0
 
 
 def remember(mind: Mind, said: int, heard: int, dice: Dice) -> None:
@@ -59,9 +61,9 @@ def remember(mind: Mind, said: int, heard: int, dice: Dice) -> None:
     if mind.counts[heard] == mind.capacity:
         return  # a memory that is full of this name would stay as it is
     if mind.penalize and said != heard and said != NO_NAME and mind.counts[said] > 0:
-        drop(mind, oldest_copy(mind, said))
+        forget(mind, said)
     elif mind.size == mind.capacity:
-        drop(mind, dice.roll(mind.size) if mind.bag else 0)
+        forget(mind, draw(mind, dice) if mind.bag else mind.queue[0])
     add(mind, heard)
 
 
@@ -84,8 +86,11 @@ def draw_distinct(mind: Mind, fewest: int, dice: Dice) -> int:
 
 
 def _stands_for_name(mind: Mind, place: int, fewest: int) -> bool:
-    name = mind.queue[place]
-    return mind.counts[name] >= fewest and oldest_copy(mind, name) == place
+    """Is this the first copy of a name that is frequent enough?"""
+    name, first = mind.queue[place], 0
+    while mind.queue[first] != name:
+        first += 1
+    return first == place and mind.counts[name] >= fewest
 
 
 def most_frequent(mind: Mind, apart_from: int) -> int:

@@ -134,7 +134,7 @@ def _follow_counts(player: Player, signals: list[int], share: float) -> Iterator
     """For the threshold rules, which look only at the counts and at the two ends of the queue.
 
     Only a colour's oldest copy is ever dropped, so memory holds the latest reds and the latest
-    blues, and their counts say which is oldest. A bag has no use for its oldest entry.
+    blues, and their counts say which is oldest.
     """
     heard_in: tuple[list[int], list[int]] = [], []  # the rounds of each colour
     capacity, newest = player.blank.capacity, RED
