@@ -10,6 +10,7 @@ from models.errors import InputError
 from models.version import VERSION as __version__
 
 _HOMES = {
+    "compare": "coordlab.commands.compare",
     "export": "coordlab.commands.export",
     "predict": "coordlab.commands.predict",
     "rehearse": "coordlab.rehearsal",

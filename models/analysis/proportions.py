@@ -1,0 +1,49 @@
+"""Intervals and tests for shares."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import special  # scipy.stats takes far longer to import
+
+ALPHA = 0.05
+
+
+def with_intervals(hits: "pd.Series[int]", trials: "pd.Series[int]") -> pd.DataFrame:
+    """Shares, with Wilson's 95% interval, which behaves near 0 and 1 and in small samples."""
+    z = special.ndtri(1 - ALPHA / 2)
+    share = hits / trials
+    centre = (hits + z**2 / 2) / (trials + z**2)
+    half = z * (hits * (1 - share) + z**2 / 4) ** 0.5 / (trials + z**2)
+    low, high = (centre - half).clip(0, share), (centre + half).clip(share, 1)
+    return pd.DataFrame({"share": share, "low": low, "high": high})
+
+
+def exact_test(hits: int, trials: Iterable[int], chances: Iterable[float]) -> float:
+    """Two-sided P for a total over groups that each have their own known chance.
+
+    It sums every total that is no likelier than the observed one. With one group, this is the
+    exact binomial test.
+    """
+    totals = reduce(np.convolve, map(_binomial, trials, chances))
+    return min(1.0, float(totals[totals <= totals[hits] * (1 + 1e-7)].sum()))
+
+
+def two_sample_test(hits: int, trials: int, chance: float) -> float:
+    """Two-sided P if the prediction were a second sample of equal size, with Yates's correction."""
+    expected = chance * trials
+    gap = abs(hits - expected) - 1
+    if gap <= 0:
+        return 1.0
+    pooled = (hits + expected) / (2 * trials)
+    return float(special.chdtrc(1, gap**2 / (2 * trials * pooled * (1 - pooled))))
+
+
+def _binomial(trials: int, chance: float) -> NDArray[np.float64]:
+    chance = min(max(chance, 0), 1)  # a sum of probabilities can round to just over 1
+    hits = np.arange(trials + 1)
+    log_ways = -special.betaln(hits + 1, trials - hits + 1) - np.log(trials + 1)
+    log_each = special.xlogy(hits, chance) + special.xlog1py(trials - hits, -chance)
+    return np.asarray(np.exp(log_ways + log_each))

@@ -1,0 +1,111 @@
+"""Writes results as one self-contained page, with each figure and table also as a file.
+
+Tables go in a subfolder, where a later comparison of the same folder does not look for data.
+"""
+
+from base64 import b64encode
+from html import escape
+from pathlib import Path
+
+import pandas as pd
+from matplotlib import rc_context
+
+from models.analysis.results import Results
+from models.errors import InputError
+from models.spreadsheet import protect
+from models.version import VERSION
+
+PAGE = "report.html"
+FORMATS = ("svg", "pdf", "png")
+FOLDED_FROM = 21  # rows
+
+STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; max-width: 64rem;
+       margin: 2rem auto; padding: 0 1rem }
+h2 { font-size: 1.2rem; margin: 2.5rem 0 .25rem }
+.headline { font-size: 1.2rem }
+.warning { background: #fff3cd; border: 2px solid #8a6100; padding: .6rem 1rem; font-weight: bold }
+.caption, footer { color: #4d5666; margin-top: .25rem }
+figure, footer { margin: 2.5rem 0 }
+img { max-width: 100% }
+.scroll { overflow-x: auto }
+table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums }
+th, td { padding: .3rem .6rem; text-align: right; border-bottom: 1px solid #dcdfe5 }
+th { border-bottom: 2px solid #1c2330; vertical-align: bottom }
+th:first-child, td:first-child { text-align: left }
+"""
+
+
+def write_report(results: Results, folder: Path, *, overwrite: bool = False) -> Path:
+    """Write every file, or none if one is in the way, and return the page's path."""
+    tables = {name: folder / "tables" / f"{name}.csv" for name in results.tables}
+    images = {
+        (name, kind): folder / "figures" / f"{name}.{kind}"
+        for name in results.figures
+        for kind in FORMATS
+    }
+    for path in [folder / PAGE, *tables.values(), *images.values()]:
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} already exists; choose another folder, or use --overwrite")
+        path.parent.mkdir(parents=True, exist_ok=True)
+
+    for name, path in tables.items():
+        safe = results[name].map(_csv_cell)
+        safe.to_csv(path, index=False, encoding="utf-8-sig")
+    for name in results.figures:
+        figure = results.figure(name)
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")  # laid out once for all formats
+        with rc_context({"pdf.fonttype": 42}):  # journals refuse the default, Type 3
+            for kind in FORMATS:
+                figure.savefig(images[name, kind], dpi=180)
+    drawings = {name: images[name, "svg"].read_bytes() for name in results.figures}
+    (folder / PAGE).write_text(_page(results, drawings), encoding="utf-8")
+    return folder / PAGE
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, bool):
+        return int(value)
+    return protect(value) if isinstance(value, str) else value
+
+
+def _page(results: Results, drawings: dict[str, bytes]) -> str:
+    title = escape(results.title)
+    return "\n".join(
+        [
+            '<!doctype html><html lang="en"><meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{title}</title><style>{STYLE}</style><main><h1>{title}</h1>",
+            f'<p class="warning">{escape(results.warning)}</p>' if results.warning else "",
+            f'<p class="headline">{escape(results.headline)}</p><ul>',
+            *(f"<li>{escape(note)}</li>" for note in results.notes),
+            "</ul>",
+            *(
+                _figure(results, name, drawings[name])
+                if name in drawings
+                else _table(results, name)
+                for name in results.captions
+            ),
+            f"</main><footer>Made by coordlab {VERSION}.</footer></html>",
+        ]
+    )
+
+
+def _figure(results: Results, name: str, svg: bytes) -> str:
+    address = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+    return (
+        f'<figure><img alt="{escape(results.heading(name))}" src="{address}">'
+        f'<figcaption class="caption">{escape(results.captions[name].text)}</figcaption></figure>'
+    )
+
+
+def _table(results: Results, name: str) -> str:
+    table = results.readable(name)
+    with pd.option_context("display.max_colwidth", None):
+        html = table.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format)
+    html = f'<div class="scroll" tabindex="0">{html}</div>'
+    if len(table) >= FOLDED_FROM:
+        html = f"<details><summary>Show {len(table)} rows</summary>{html}</details>"
+    caption = f'<p class="caption">{escape(results.captions[name].text)}</p>'
+    return f"<h2>{escape(results.heading(name))}</h2>{caption}{html}"

@@ -1,0 +1,203 @@
+"""The one reader of data tables, as spreadsheets and R leave them.
+
+Cells stay text until a game asks for a column as a given kind, so nothing is guessed. Whatever
+does not fit gets a message with the file, the row and the column.
+"""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from models.errors import InputError
+from models.spreadsheet import restore
+
+MAX_MEGABYTES = 200
+HEADER_WITHIN = 30  # rows from the top
+SEPARATORS = ",;\t|"
+SUFFIXES = {".csv", ".tsv", ".txt"}
+NO_VALUE = {"", "na", "nan", "n/a", "#n/a"}  # never applied to text, where Nan is a name
+_WHOLE = re.compile(r"(\d{1,18})(?:[.,]0{1,2}|\.0+)?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A kind of table. It is recognised by a few columns, so a missing other one can be named."""
+
+    name: str
+    marks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    layout: Layout
+    cells: pd.DataFrame  # indexed by row number, as a spreadsheet shows it
+
+    def parse(self, column: str, read: Callable[[str], Any]) -> "pd.Series[Any]":
+        """Read each distinct cell of a column once. `read` raises ValueError to refuse one."""
+        if (count := list(self.cells).count(column)) != 1:
+            raise InputError(f"{self.path} has {count or 'no'} columns named {column}")
+        codes, distinct = pd.factorize(self.cells[column])
+        values = []
+        for code, cell in enumerate(distinct):
+            try:
+                values.append(read(cell.strip()))
+            except ValueError as error:
+                where = f"{self.path}, row {self.cells.index[codes == code][0]}, column {column}"
+                raise InputError(f"{where}: found {cell[:40]!r}, but {error}") from None
+        return pd.Series(values).take(codes).set_axis(self.cells.index)
+
+    def text(self, column: str) -> "pd.Series[str]":
+        """What someone typed. Only an empty cell is no text."""
+        return self.parse(column, restore)
+
+    def labels(self, column: str) -> "pd.Series[str]":
+        """Names and codes, which cannot be empty."""
+        return self.parse(column, _label)
+
+    def codes(self, column: str) -> "pd.Series[str]":
+        """Labels whose letter case means nothing."""
+        return self.parse(column, lambda cell: _label(cell).lower())
+
+    def integers(self, column: str) -> "pd.Series[int]":
+        return self.parse(column, _integer)
+
+    def numbers(self, column: str) -> "pd.Series[float]":
+        """Measurements, with NaN where there is none."""
+        return self.parse(column, _number)
+
+    def booleans(self, column: str) -> "pd.Series[bool]":
+        return self.choices(column, ("1", "0", "true", "false")).isin(["1", "true"])
+
+    def choices(
+        self, column: str, options: Collection[str], *, optional: bool = False
+    ) -> "pd.Series[str]":
+        """One of a few lower-case words or, if optional, an empty string."""
+
+        def choose(cell: str) -> str:
+            if optional and cell.lower() in NO_VALUE:
+                return ""
+            if not cell or (word := _label(cell).lower()) not in options:
+                raise ValueError(f"expected {' or '.join(options)}")
+            return word
+
+        return self.parse(column, choose)
+
+    def require(self, sound: "pd.Series[bool]", problem: str) -> None:
+        """Refuse the first row that is not sound."""
+        if not sound.all():
+            raise InputError(f"{self.path}, row {sound.idxmin()}: {problem}")
+
+
+def find_tables(path: Path, layouts: Sequence[Layout]) -> tuple[list[Table], list[Path]]:
+    """The known tables in a file, or directly in a folder; and the files that hold none."""
+    if not path.exists():
+        raise InputError(f"there is no file or folder {path}")
+    files = [path]
+    if path.is_dir():
+        files = [
+            file
+            for file in sorted(path.iterdir())
+            if file.suffix.lower() in SUFFIXES and file.is_file() and file.name[0] not in ".~"
+        ]
+    found = {file: read_table(file, layouts) for file in files}
+    return [t for t in found.values() if t], [file for file in files if not found[file]]
+
+
+def read_table(path: Path, layouts: Sequence[Layout]) -> Table | None:
+    """The table under the first header that fits a layout, if there is one."""
+    text = _read_text(path)
+    top = text[:100_000]
+    for separator in SEPARATORS:
+        for number, row in enumerate(islice(_split(top, separator), HEADER_WITHIN), 1):
+            header = [column_name(cell) for cell in row]
+            for layout in layouts:
+                if set(layout.marks) <= set(header):
+                    rows = _rows(path, text, separator, after=number, header=row)
+                    return Table(path, layout, _frame(path, rows, header))
+    return None
+
+
+def read_grid(path: Path) -> Table:
+    """A table with no header. Its columns are named 1, 2, 3 and so on."""
+    text = _read_text(path)
+    rows = _rows(path, text, max(SEPARATORS, key=text.count))
+    header = [str(n + 1) for n in range(max(map(len, rows.values()), default=0))]
+    return Table(path, Layout("grid", ()), _frame(path, rows, header))
+
+
+def column_name(cell: str) -> str:
+    """A heading in the form that layouts use. R may have made the byte-order mark part of it."""
+    name = re.sub(r"^(ï\.\.|x\.u\.feff\.)", "", cell.strip().lower())
+    return re.sub(r"[\s.-]+", "_", name)
+
+
+def _read_text(path: Path) -> str:
+    if path.stat().st_size > MAX_MEGABYTES * 1e6:
+        raise InputError(f"{path} is over the limit of {MAX_MEGABYTES} MB; split it into files")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
+
+
+def _split(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _rows(
+    path: Path, text: str, separator: str, *, after: int = 0, header: Sequence[str] = ()
+) -> dict[int, list[str]]:
+    """Rows by number, without empty ones, or the header again where two files were joined."""
+    rows, number = {}, 0
+    heading = list(header[1:])  # the first cell may carry a byte-order mark
+    try:
+        for number, row in enumerate(_split(text, separator, strict=True), 1):
+            if number > after and any(map(str.strip, row)) and not (header and row[1:] == heading):
+                rows[number] = row
+    except csv.Error as error:
+        raise InputError(f"{path}, row {number + 1}: check the quotation marks ({error})") from None
+    return rows
+
+
+def _frame(path: Path, rows: dict[int, list[str]], header: list[str]) -> pd.DataFrame:
+    # R's write.table gives its row numbers no heading.
+    if rows and all(len(row) == len(header) + 1 and row[0].isdigit() for row in rows.values()):
+        header = ["", *header]
+    width = len(header)
+    for number, row in rows.items():
+        if len(row) != width:
+            if any(map(str.strip, row[width:])) or any(header[len(row) :]):
+                raise InputError(f"{path}, row {number}: {len(row)} cells, where {width} belong")
+            rows[number] = (row + [""] * width)[:width]
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=object)
+
+
+def _label(cell: str) -> str:
+    if not cell:
+        raise ValueError("it cannot be empty")
+    return whole[1] if (whole := _WHOLE.fullmatch(cell)) else restore(cell)
+
+
+def _integer(cell: str) -> int:
+    if not (whole := _WHOLE.fullmatch(restore(cell))):
+        raise ValueError("expected a whole number")
+    return int(whole[1])
+
+
+def _number(cell: str) -> float:
+    if cell.lower() in NO_VALUE:
+        return math.nan
+    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
+        raise ValueError("the comma could mark decimals or thousands; save with decimal points")
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", cell, re.IGNORECASE):
+        raise ValueError("expected a number")
+    return float(cell.replace(",", "."))
