@@ -20,8 +20,8 @@ def compare_path(path: Path, options: Options, game: str | None = None) -> Resul
     layouts = [layout for analysis in GAMES.values() for layout in analysis.LAYOUTS]
     tables, unread = find_tables(path, [*layouts, PARTICIPANTS])
     if not any(table.layout in layouts for table in tables):
-        known = "; or ".join(f"{kind.name}, with {' and '.join(kind.marks)}" for kind in layouts)
-        raise InputError(f"{path} has no table of play with the columns of {known}")
+        known = ", or ".join(f"{' and '.join(kind.marks)} ({kind.name})" for kind in layouts)
+        raise InputError(f"{path} has no table with the columns {known}")
     tables = [table for table in tables if len(table.cells)]
     by_game = {
         name: own
@@ -37,7 +37,7 @@ def compare_path(path: Path, options: Options, game: str | None = None) -> Resul
         results.add_table("outcomes", outcomes, "How visits ended", "Everyone who arrived.")
     if unread:
         names = ", ".join(file.name for file in unread)
-        results.notes.append(f"Not used, as their columns are not those of play: {names}.")
+        results.notes.append(f"Files not used: {names}.")
     return results
 
 

@@ -20,7 +20,7 @@ FORMATS = ("svg", "pdf", "png")
 FOLDED_FROM = 21  # rows
 
 STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; max-width: 64rem;
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; max-width: 74rem;
        margin: 2rem auto; padding: 0 1rem }
 h2 { font-size: 1.2rem; margin: 2.5rem 0 .25rem }
 .headline { font-size: 1.2rem }

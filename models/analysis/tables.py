@@ -8,6 +8,7 @@ import csv
 import io
 import math
 import re
+import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -24,6 +25,7 @@ HEADER_WITHIN = 30  # rows from the top
 SEPARATORS = ",;\t|"
 SUFFIXES = {".csv", ".tsv", ".txt"}
 NO_VALUE = {"", "na", "nan", "n/a", "#n/a"}  # never applied to text, where Nan is a name
+Rows = dict[int, tuple[str, ...]]
 _WHOLE = re.compile(r"(\d{1,18})(?:[.,]0{1,2}|\.0+)?")
 
 
@@ -155,20 +157,20 @@ def _split(text: str, separator: str, *, strict: bool = False) -> Iterator[list[
 
 def _rows(
     path: Path, text: str, separator: str, *, after: int = 0, header: Sequence[str] = ()
-) -> dict[int, list[str]]:
+) -> Rows:
     """Rows by number, without empty ones, or the header again where two files were joined."""
     rows, number = {}, 0
     heading = list(header[1:])  # the first cell may carry a byte-order mark
     try:
         for number, row in enumerate(_split(text, separator, strict=True), 1):
             if number > after and any(map(str.strip, row)) and not (header and row[1:] == heading):
-                rows[number] = row
+                rows[number] = tuple(map(sys.intern, row))  # most cells repeat
     except csv.Error as error:
         raise InputError(f"{path}, row {number + 1}: check the quotation marks ({error})") from None
     return rows
 
 
-def _frame(path: Path, rows: dict[int, list[str]], header: list[str]) -> pd.DataFrame:
+def _frame(path: Path, rows: Rows, header: list[str]) -> pd.DataFrame:
     # R's write.table gives its row numbers no heading.
     if rows and all(len(row) == len(header) + 1 and row[0].isdigit() for row in rows.values()):
         header = ["", *header]
@@ -177,7 +179,7 @@ def _frame(path: Path, rows: dict[int, list[str]], header: list[str]) -> pd.Data
         if len(row) != width:
             if any(map(str.strip, row[width:])) or any(header[len(row) :]):
                 raise InputError(f"{path}, row {number}: {len(row)} cells, where {width} belong")
-            rows[number] = (row + [""] * width)[:width]
+            rows[number] = (row + ("",) * width)[:width]
     return pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=object)
 
 

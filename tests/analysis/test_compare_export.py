@@ -112,3 +112,8 @@ def test_bad_data_gets_one_line(cli, game, save, guesses, changes, message):
     status, out, error = cli("compare", save(game("a", guesses, **changes)))
     assert (status, out, error.count("\n")) == (2, "", 1)
     assert message in error
+
+
+def test_deleted_rows_are_pointed_out(game, save):
+    results = coordlab.compare(save(game("a", "RRRR")[2:]))
+    assert "missing from finished games, and from the learning curves: 2" in results.notes[0]

@@ -24,7 +24,10 @@ def analyse(tables: Sequence[Table], options: Options) -> Results:
     if answers.empty:
         raise InputError(" ".join([f"nobody in the {source} data has a final answer yet.", *notes]))
 
-    curves = scores.learning_curves(guesses.merge(answers[PERSON]), options.learner)
+    finished = guesses.merge(answers[PERSON])
+    if lost := answers["round"].sum() - len(finished):
+        notes.append(f"Guesses missing from finished games, and from the learning curves: {lost}.")
+    curves = scores.learning_curves(finished, options.learner)
     cells = scores.by_sequence(answers, curves)
     total = scores.overall(cells)
     conditions = pd.concat([total, scores.by_condition(cells)])

@@ -21,11 +21,11 @@ _GUESS = re.compile(r"r(\d+)_(?:pred|v1)")
 
 
 def read(table: Table) -> pd.DataFrame:
+    person = table.codes("prolificid")
     columns = _guess_columns(table)
     rounds = len(columns)
     scripts = _scripts(table, rounds)
     version = table.choices("version", scripts)
-    person = table.codes("prolificid")
     people = pd.DataFrame(
         {
             "source": "published",
@@ -52,7 +52,9 @@ def _attentive(cell: str) -> bool:
 
 def _guess_columns(table: Table) -> list[str]:
     found = sorted((int(m[1]), m[0]) for m in map(_GUESS.fullmatch, table.cells.columns) if m)
-    rounds = int(table.integers("round").max()) - 1  # the survey's counter, after the last round
+    counter = table.integers("round")  # the survey's own, one past the last round
+    table.require(counter == counter.iloc[0], "the column round differs from the first row's")
+    rounds = int(counter.iloc[0]) - 1
     if len(found) != rounds or any(number != n for n, (number, _) in enumerate(found, 1)):
         raise InputError(f"{table.path} needs one column for each of r1_pred to r{rounds}_pred")
     return [column for _, column in found]
