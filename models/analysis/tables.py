@@ -132,7 +132,8 @@ def read_grid(path: Path) -> Table:
     """A table with no header. Its columns are named 1, 2, 3 and so on."""
     text = _read_text(path)
     rows = _rows(path, text, max(SEPARATORS, key=text.count))
-    header = [str(n + 1) for n in range(max(map(len, rows.values()), default=0))]
+    filled = [n for row in rows.values() for n, cell in enumerate(row, 1) if cell.strip()]
+    header = [str(n + 1) for n in range(max(filled, default=0))]
     return Table(path, Layout("grid", ()), _frame(path, rows, header))
 
 

@@ -38,6 +38,6 @@ def test_only_a_file_under_its_published_name_can_do_without_its_sequences(folde
 
 def test_the_sequences_beside_the_file_are_the_ones_used(folder, tmp_path):
     (tmp_path / "input").mkdir()
-    (tmp_path / "input" / "16_5_8.csv").write_text("1,0,1\n" * 16)
+    (tmp_path / "input" / "16_5_8.csv").write_text("1;0;1;\r\n" * 16)
     results = coordlab.compare(shutil.copyfile(folder / FILE, tmp_path / FILE))
     assert results["sequences"]["signals"].tolist() == ["R" * 16, "B" * 16, "R" * 16]
