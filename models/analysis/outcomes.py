@@ -9,7 +9,7 @@ from models.analysis.tables import Layout, Table
 
 PARTICIPANTS = Layout("participants.csv", ("participant", "outcome"))
 # From least to most advanced, so that the later of two downloads wins.
-OUTCOMES = ("in_progress", "no_consent", "not_seated", "dropped", "finished")
+OUTCOMES = ("in_progress", "no_consent", "not_seated", "interrupted", "dropped", "finished")
 
 
 def count_outcomes(tables: Sequence[Table], game: str, source: str) -> pd.DataFrame:

@@ -172,8 +172,7 @@ def _rows(
 
 
 def _frame(path: Path, rows: Rows, header: list[str]) -> pd.DataFrame:
-    # R's write.table gives its row numbers no heading.
-    if rows and all(len(row) == len(header) + 1 and row[0].isdigit() for row in rows.values()):
+    if _has_row_numbers(rows.values(), len(header)):
         header = ["", *header]
     width = len(header)
     for number, row in rows.items():
@@ -182,6 +181,15 @@ def _frame(path: Path, rows: Rows, header: list[str]) -> pd.DataFrame:
                 raise InputError(f"{path}, row {number}: {len(row)} cells, where {width} belong")
             rows[number] = (row + ("",) * width)[:width]
     return pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=object)
+
+
+def _has_row_numbers(rows: Collection[tuple[str, ...]], headings: int) -> bool:
+    """R's write.table gives its row numbers no heading. A separator ending each row is not that."""
+    return (
+        all(len(row) == headings + 1 and row[0].isdigit() for row in rows)
+        and len({row[0] for row in rows}) == len(rows)
+        and any(row[-1].strip() for row in rows)
+    )
 
 
 def _label(cell: str) -> str:

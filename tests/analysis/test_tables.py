@@ -33,6 +33,7 @@ def read(tmp_path):
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", " , "),
         CLEAN.replace("\n", ",,\n"),
+        "id,round,name,seconds\n7,1,Zoë,0.5,\n8,3,NA,,\n",
         CLEAN.replace("\n", "\n,,,\n\n"),
         CLEAN.replace("id,round", "ID,Round"),
         CLEAN.replace("id,", "ï..id,"),
