@@ -11,12 +11,13 @@ from models.version import VERSION as __version__
 
 _HOMES = {
     "compare": "coordlab.commands.compare",
-    "export": "coordlab.commands.export",
+    "export": "coordlab.exporting",
     "predict": "coordlab.commands.predict",
-    "rehearse": "coordlab.rehearsal",
+    "rehearse": "coordlab.rehearsal.run",
+    "serve": "coordlab.server",
 }
 
-__all__ = ["InputError", "__version__", *_HOMES]  # noqa: PLE0604
+__all__ = ["InputError", "__version__", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

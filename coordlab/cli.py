@@ -1,6 +1,7 @@
 """The `coordlab` command. Only the chosen command's module is imported, so that help is instant."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -49,6 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = build_parser(argv[0] if argv else None).parse_args(argv)
         return args.run(args) or 0
+    except BrokenPipeError:  # the reader has seen enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (InputError, OSError) as error:
         print("coordlab:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2

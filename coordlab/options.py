@@ -18,3 +18,11 @@ def changes(args: argparse.Namespace) -> dict[str, Any]:
     from models.studies import parse_change
 
     return dict(map(parse_change, args.set))
+
+
+def add_data_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data", metavar="DIR", help="the server's data folder (default: data)")
+
+
+def add_overwrite_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="replace earlier files in --out")

@@ -2,12 +2,15 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
 from rich.measure import Measurement
+from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
@@ -38,6 +41,14 @@ def print_table(table: "pd.DataFrame", title: str = "", *, decimals: int = 4) ->
     if title:
         console.print(Text(title, style="bold"))
     console.print(view)
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
+    """Yields `advance(steps=1)`. The bar shows only on a terminal, and goes when the work ends."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        yield partial(progress.advance, progress.add_task(label, total=total))
 
 
 def _plain(value: Any) -> Any:

@@ -6,8 +6,26 @@ from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
 
+pytest_plugins = ["tests.support.postgres", "tests.support.servers", "tests.support.browser"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("COORDLAB_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"skips are not allowed: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _no_real_study(monkeypatch):
+    """A developer's own store and studies stay out of the tests."""
+    for name in ("DATABASE_URL", "COORDLAB_STORE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("COORDLAB_STUDIES", str(ROOT / "tests" / "no-studies.toml"))
 
 
 @pytest.fixture(scope="session")

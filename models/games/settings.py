@@ -1,7 +1,7 @@
 """The settings that every study has. Each game adds its own in a subclass."""
 
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
@@ -50,8 +50,6 @@ class Strict(BaseModel):
 
 class StudySettings(Strict):
     game: ClassVar[str]
-    # Changes that remove the game's own waits, for a fast rehearsal.
-    fast: ClassVar[dict[str, Any]]
 
     title: str = Field(
         "Research study", min_length=1, max_length=80, description="Heading of every page."
@@ -84,9 +82,14 @@ class StudySettings(Strict):
     def money(self, cents: int) -> str:
         return format_money(cents, self.currency)
 
-    def changed(self, **changes: Any) -> Self:
-        return self.model_validate({**self.model_dump(), **changes})
-
     def people_needed(self) -> int:
         """The fewest participants with whom a game can start."""
         return 1
+
+    def moves_expected(self, people: int) -> int:
+        """About how many moves this many people make, to pace a rehearsal."""
+        raise NotImplementedError
+
+    def hurried(self, dropouts: bool) -> dict[str, Any]:
+        """Changes that shorten the game's waits, and with `dropouts` its patience too."""
+        raise NotImplementedError

@@ -24,7 +24,6 @@ Sequences = Annotated[
 
 class MindReadingSettings(StudySettings):
     game: ClassVar[str] = "mind_reading"
-    fast: ClassVar[dict[str, Any]] = {"matching_seconds": 0, "sender_seconds": 0}
 
     conditions: dict[Code, Sequences] = Field(
         PUBLISHED,
@@ -59,3 +58,11 @@ class MindReadingSettings(StudySettings):
     idle_seconds: Limit = Field(
         300.0, description="A participant who does nothing for this long has dropped out."
     )
+
+    def moves_expected(self, people: int) -> int:
+        lengths = [len(signals) for given in self.conditions.values() for signals in given]
+        return people * (sum(lengths) // len(lengths) + 1)
+
+    def hurried(self, dropouts: bool) -> dict[str, Any]:
+        patience = {"idle_seconds": 5} if dropouts else {}
+        return {"matching_seconds": 0, "sender_seconds": 0, **patience}

@@ -1,0 +1,1 @@
+"""Scripted participants go through real pages and sockets on a throwaway server."""

@@ -1,0 +1,51 @@
+"""Holds what the scripted participants were told against what the log says."""
+
+from collections import Counter
+from statistics import quantiles
+from typing import Any
+
+from coordlab.rehearsal.crowd import Crowd
+from study.exports.history import History
+
+
+def audit(crowd: Crowd, history: History) -> dict[str, Any]:
+    session, tally = history.session, crowd.tally
+    settings, people = session.settings, session.people.values()
+    outcomes = Counter(person.outcome for person in people)
+    stored = Counter(
+        (record.person, record.request)
+        for record, event in history.events
+        if isinstance(event, session.design.move_events)
+    )
+    return {
+        "source": "rehearsal",
+        "study": history.opened.study,
+        "session": history.code,
+        "model": crowd.model,
+        "players": len(people),
+        "finished": outcomes["finished"],
+        "dropped": outcomes["dropped"],
+        "not_seated": outcomes["not_seated"],
+        "interrupted": outcomes["interrupted"],
+        "kills": crowd.kills,
+        "moves_acknowledged": len(tally.acknowledged),
+        "moves_lost": sum(move not in stored for move in tally.acknowledged),
+        "moves_doubled": sum(stored[move] > 1 for move in tally.acknowledged),
+        "earnings_mismatched": sum(
+            crowd.shown_totals.get(person.code) != settings.money(person.total(settings))
+            for person in people
+        ),
+        "latency_ms": _percentiles(tally.latencies_ms()),
+    }
+
+
+def went_wrong(summary: dict[str, Any]) -> bool:
+    faults = ("interrupted", "moves_lost", "moves_doubled", "earnings_mismatched")
+    return any(summary[fault] for fault in faults)
+
+
+def _percentiles(values: list[float]) -> dict[str, float | None]:
+    if len(values) < 2:
+        return {"p50": None, "p99": None}
+    cuts = quantiles(values, n=100, method="inclusive")
+    return {"p50": round(cuts[49], 1), "p99": round(cuts[98], 1)}

@@ -1,0 +1,73 @@
+"""Everyone in a rehearsal at once, with the dropouts and server kills that were asked for."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from random import Random
+
+from coordlab.rehearsal.pages import Visitor
+from coordlab.rehearsal.seat import Seat, Tally
+from coordlab.rehearsal.server import LocalServer
+from models.games.catalog import DESIGNS
+from models.games.settings import StudySettings
+
+PAGE_THREADS = 8
+
+
+@dataclass
+class Crowd:
+    server: LocalServer
+    settings: StudySettings
+    model: str
+    think_seconds: tuple[float, float]
+    rng: Random
+    tally: Tally = field(default_factory=Tally)
+    shown_totals: dict[str, str] = field(default_factory=dict)
+    kills: int = 0
+
+    async def play(self, link: str, players: int, dropouts: float, kills: int) -> None:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(PAGE_THREADS))
+        quitters = set(self.rng.sample(range(players), round(dropouts * players)))
+        seeds = [self.rng.getrandbits(64) for _ in range(players)]
+        moves = int(self.settings.moves_expected(players - len(quitters)) * 0.9)
+        killing = asyncio.create_task(
+            self._kill(sorted(self.rng.choices(range(moves + 1), k=kills)))
+        )
+        try:
+            await asyncio.gather(
+                *(
+                    self._take_part(f"{link}?participant_label=r{n}", Random(seed), n in quitters)
+                    for n, seed in enumerate(seeds)
+                )
+            )
+        finally:
+            killing.cancel()
+
+    async def _take_part(self, link: str, rng: Random, quits: bool) -> None:
+        design, visitor = DESIGNS[self.settings.game], Visitor()
+        path = await asyncio.to_thread(visitor.reach_game, link)
+        seat = Seat(
+            self.server.url.replace("http", "ws", 1) + path,
+            design.player(self.settings, self.model, rng),
+            design.move,
+            lambda: rng.uniform(*self.think_seconds),
+            self.tally,
+        )
+        if quits:
+            seat.quit_after = rng.randint(1, max(1, self.settings.moves_expected(1) // 2))
+        await seat.play()
+        while seat.view["phase"] != "over":  # a dropout comes back later, for the debrief
+            await asyncio.sleep(1)
+            if (await asyncio.to_thread(visitor.reload)).name != "Play":
+                break
+        self.shown_totals[seat.code] = await asyncio.to_thread(visitor.finish)
+
+    async def _kill(self, after_moves: list[int]) -> None:
+        for moves in after_moves:
+            while len(self.tally.acknowledged) < moves:
+                await asyncio.sleep(0.002)
+            await asyncio.sleep(self.rng.uniform(0, 0.02))
+            self.server.kill()
+            self.kills += 1
+            with ThreadPoolExecutor(1) as spare:  # the pages' threads are all waiting for it
+                await asyncio.get_running_loop().run_in_executor(spare, self.server.start)

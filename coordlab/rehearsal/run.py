@@ -1,0 +1,127 @@
+"""A whole rehearsal: a throwaway server, a crowd, an audit and an export."""
+
+import asyncio
+import tempfile
+import time
+from collections.abc import Coroutine, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from coordlab.exporting import read_export
+from coordlab.output import progress_bar
+from coordlab.rehearsal.audit import audit
+from coordlab.rehearsal.crowd import Crowd
+from coordlab.rehearsal.server import LocalServer
+from models.errors import InputError, did_you_mean
+from models.games.catalog import DESIGNS
+from models.games.settings import StudySettings
+from models.studies import amend, resolve, studies_file
+from study.exports.files import check_destination, write_export
+from study.exports.history import History
+from study.log import Taken, open_log
+from study.store import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+THINK_SECONDS = {"fast": (0.0, 0.0), "human": (2.0, 5.0)}
+MAX_PLAYERS, MAX_KILLS = 5000, 1000
+
+
+@dataclass
+class Rehearsal:
+    summary: dict[str, Any]
+    history: History
+
+    @property
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        with tempfile.TemporaryDirectory() as scratch:
+            write_export([self.history], Path(scratch), overwrite=False)
+            return read_export(Path(scratch))
+
+
+def rehearse(
+    study: str,
+    players: int,
+    *,
+    pace: str = "fast",
+    model: str | None = None,
+    changes: Mapping[str, Any] | None = None,
+    dropouts: float = 0.0,
+    kills: int = 0,
+    seed: int | None = None,
+    database_url: str = "",
+    out: str | Path | None = None,
+    overwrite: bool = False,
+) -> Rehearsal:
+    """Send scripted participants through a real server on loopback."""
+    _check(players, pace, dropouts, kills)
+    settings = _settings(study, pace, dropouts, changes or {})
+    design = DESIGNS[settings.game]
+    model = model or design.default_model
+    design.player(settings, model, Random())  # refuses an unknown model before anything starts
+    if out:
+        check_destination(Path(out), overwrite)
+    environment = {"COORDLAB_REHEARSAL": "1", "COORDLAB_STUDIES": str(studies_file())}
+    if seed is not None:
+        environment["COORDLAB_REHEARSAL_SEED"] = str(seed)
+
+    with tempfile.TemporaryDirectory(prefix="coordlab-") as folder:
+        store = Store(Path(folder), database_url)
+        _check_unused(store)
+        with LocalServer(store, environment) as server:
+            created = server.create_session(study, players, settings.model_dump(mode="json"))
+            crowd = Crowd(server, settings, model, THINK_SECONDS[pace], Random(seed))
+            began = time.monotonic()
+            with progress_bar("Rehearsing", settings.moves_expected(players)) as advance:
+                crowd.tally.on_move = advance
+                _run(crowd.play(created["session_wide_url"], players, dropouts, kills))
+            seconds = round(time.monotonic() - began, 1)
+        with open_log(store) as log:
+            history = History(log.read(created["code"]))
+    if out:
+        write_export([history], Path(out), overwrite)
+    return Rehearsal(audit(crowd, history) | {"seconds": seconds}, history)
+
+
+def _run(work: Coroutine[Any, Any, None]) -> None:
+    """Run to the end, even from a notebook, whose own event loop is already running."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(work)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
+
+
+def _check(players: int, pace: str, dropouts: float, kills: int) -> None:
+    if pace not in THINK_SECONDS:
+        raise InputError(f"unknown pace {pace!r}; {did_you_mean(pace, THINK_SECONDS)}")
+    for name, value, least, most in (
+        ("players", players, 1, MAX_PLAYERS),
+        ("dropouts", dropouts, 0, 1),
+        ("kills", kills, 0, MAX_KILLS),
+    ):
+        if not least <= value <= most:
+            raise InputError(f"{name} must be from {least} to {most:,}, not {value}")
+
+
+def _settings(study: str, pace: str, dropouts: float, changes: Mapping[str, Any]) -> StudySettings:
+    settings = resolve(study, changes)
+    hurried = settings.hurried(dropouts > 0) if pace == "fast" else {}
+    return amend(settings, {name: v for name, v in hurried.items() if name not in changes})
+
+
+def _check_unused(store: Store) -> None:
+    """Our server would take over any game in this database, and time its players out."""
+    with open_log(store) as log:
+        try:
+            log.claim()
+        except Taken:
+            raise InputError("a server is running on that database; rehearse on another") from None
+        for code in log.unfinished():
+            if History(log.read(code)).opened.source != "rehearsal":
+                raise InputError(f"session {code} is unfinished in that database; use another")

@@ -1,0 +1,78 @@
+"""Runs oTree in this process, from a copy of the project's files inside the data folder."""
+
+import json
+import os
+import shutil
+import socket
+from pathlib import Path
+
+from models.errors import InputError
+from models.games.catalog import DESIGNS
+from models.studies import load_studies, studies_file
+from study.log import open_log
+from study.store import Store
+
+PROJECT_FILES = ("_static", "_templates", "intake", "debrief", *DESIGNS)
+
+
+def serve(
+    host: str = "127.0.0.1", port: int = 8000, data: str | Path | None = None, as_json: bool = False
+) -> None:
+    """Serve until interrupted. This takes over the process: oTree can be set up only once."""
+    load_studies()  # a mistake in studies.toml is reported before anything is created
+    store = Store.from_environment(data)
+    listener = _listen(host, port)
+    password_given = bool(os.environ.get("OTREE_ADMIN_PASSWORD", "").strip())
+    password = store.secrets()["OTREE_ADMIN_PASSWORD"]
+    with open_log(store) as log:
+        log.ping()
+    os.environ.update(COORDLAB_STORE=str(store.folder), COORDLAB_STUDIES=str(studies_file()))
+    os.chdir(_copy_project(store.folder / "run"))
+
+    import otree.main
+    import uvicorn
+
+    otree.main.setup()
+    from study.demo import demo_paths
+
+    shown = "localhost" if host == "127.0.0.1" else socket.getfqdn() if host == "0.0.0.0" else host
+    address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
+    links = {
+        "admin": f"{address}/sessions",
+        "username": "admin",
+        # A password from the environment stays out of a hosted server's logs.
+        "password": "as set in OTREE_ADMIN_PASSWORD" if password_given else password,
+        "data": "PostgreSQL (DATABASE_URL)" if store.database_url else str(store.folder),
+    }
+    demos = {name: address + path for name, path in demo_paths().items()}
+    print(json.dumps(links | {"demos": demos}) if as_json else _banner(links, demos), flush=True)
+    config = uvicorn.Config("otree.asgi:app", log_level="warning", log_config=None, ws="websockets")
+    uvicorn.Server(config).run(sockets=[listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"cannot listen on {host} port {port}: {error}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _copy_project(folder: Path) -> Path:
+    """oTree looks for its apps in the working folder, and writes there too."""
+    package = Path(__file__).parent
+    source = package / "project" if (package / "project").is_dir() else package.parent
+    for name in PROJECT_FILES:
+        shutil.copytree(source / name, folder / name, dirs_exist_ok=True, copy_function=shutil.copy)
+    shutil.copy(source / "settings.py", folder)
+    return folder
+
+
+def _banner(links: dict[str, str], demos: dict[str, str]) -> str:
+    lines = ["coordlab is running. Press Ctrl+C to stop it.", ""]
+    lines += [f"  {name.capitalize():10}{value}" for name, value in links.items()]
+    lines += ["", "Try a demo:", ""]
+    width = max(map(len, demos)) + 2
+    return "\n".join([*lines, *(f"  {name:{width}}{link}" for name, link in demos.items()), ""])

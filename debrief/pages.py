@@ -1,0 +1,87 @@
+import re
+from typing import Any
+
+from models.errors import InputError
+from models.games.commands import AnswerSurvey, ReadDebrief
+from models.games.person import Person
+from models.games.settings import StudySettings
+from models.games.survey import MAX_CHARS, SURVEY
+from models.money import from_cents
+from study.markup import paragraphs
+from study.otree_internals import set_payoff
+from study.pages import Form, StagePage
+from study.sessions import visit
+
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+
+
+class Survey(StagePage):
+    stages = ("survey",)
+    step = 4
+
+    @classmethod
+    def content(cls, settings: StudySettings, person: Person) -> dict[str, Any]:
+        return cls.refilled({}) | {"max_chars": str(MAX_CHARS)}
+
+    @classmethod
+    def refilled(cls, form: Form) -> dict[str, Any]:
+        return {"survey": [vars(item) | {"answer": form.get(item.name, "")} for item in SURVEY]}
+
+    @classmethod
+    def command(cls, settings: StudySettings, form: Form) -> AnswerSurvey:
+        answers = {}
+        for item in SURVEY:
+            answer = CONTROL_CHARACTERS.sub("", form.get(item.name, "")).strip()
+            if len(answer) > MAX_CHARS:
+                raise InputError(f"Please keep each answer within {MAX_CHARS:,} characters.")
+            if item.options and answer not in ("", *item.options):
+                raise InputError("Please choose from the answers offered.")
+            answers[item.name] = answer
+        return AnswerSurvey(answers=answers, pasted=bool(form.get("pasted")))
+
+
+class About(StagePage):
+    """The debrief. Each game's app tells its own truth, in its Debrief.html."""
+
+    stages = ("debrief",)
+    step = 4
+
+    @classmethod
+    def content(cls, settings: StudySettings, person: Person) -> dict[str, Any]:
+        return {
+            "account": f"{settings.game}/Debrief.html",
+            "settings": settings.model_dump(),
+            "debrief_text": paragraphs(settings.debrief_text),
+            "outcome": person.outcome,
+            "reason": person.reason,
+        }
+
+    @classmethod
+    def command(cls, settings: StudySettings, form: Form) -> ReadDebrief | None:
+        return ReadDebrief() if form.get("read") else None
+
+
+class Finish(StagePage):
+    stages = ("done",)
+    step = 5
+
+    @classmethod
+    def vars_for_template(cls, player: Any) -> Any:
+        person = visit(player)[1]  # copied to oTree's own exports, for those who look there
+        set_payoff(player.participant, from_cents(person.bonus), str(person.outcome))
+        return super().vars_for_template(player)
+
+    @classmethod
+    def content(cls, settings: StudySettings, person: Person) -> dict[str, Any]:
+        parts = {
+            "For taking part": person.fee(settings),
+            "For waiting": person.waiting_pay,
+            "From the game": person.game_pay,
+        }
+        return {
+            "declined": person.outcome == "no_consent",
+            "parts": [(label, settings.money(cents)) for label, cents in parts.items() if cents],
+            "total": settings.money(person.total(settings)),
+            "currency": settings.currency,
+            "completion_code": person.completion_code(settings),
+        }

@@ -1,0 +1,6 @@
+"""Every game, by the name that its oTree app and its log share."""
+
+from models.games.design import Design
+from models.games.mind_reading.design import MIND_READING
+
+DESIGNS: dict[str, Design] = {design.settings.game: design for design in (MIND_READING,)}

@@ -1,0 +1,96 @@
+"""Events that belong to the session, whichever game it plays. Amounts are in cents."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from models.games.machine import Event
+
+Outcome = Literal["finished", "dropped", "interrupted", "not_seated", "no_consent"]
+Source = Literal["live", "demo", "rehearsal"]
+
+
+@dataclass(frozen=True)
+class Opened(Event, kind="opened"):
+    """The first event of a session: all that is needed to read the rest."""
+
+    study: str
+    game: str
+    settings: dict[str, Any]
+    places: int
+    source: Source
+    code_version: str
+
+
+@dataclass(frozen=True)
+class Arrived(Event, kind="arrived"):
+    person: str
+
+
+@dataclass(frozen=True)
+class Consented(Event, kind="consented"):
+    person: str
+
+
+@dataclass(frozen=True)
+class QuizAnswered(Event, kind="quiz_answered"):
+    person: str
+    answers: dict[str, str]
+    wrong: list[str]
+
+
+@dataclass(frozen=True)
+class Connected(Event, kind="connected"):
+    """Their first open tab on the game page."""
+
+    person: str
+
+
+@dataclass(frozen=True)
+class Disconnected(Event, kind="disconnected"):
+    """Their last open tab on the game page is gone."""
+
+    person: str
+
+
+@dataclass(frozen=True)
+class Started(Event, kind="started"):
+    """The door lets these people into a new game."""
+
+    game: int
+    people: list[str]
+    treatment: dict[str, Any]
+    waiting_pay: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Left(Event, kind="left"):
+    """Each person leaves once, with what they earned where they were."""
+
+    person: str
+    outcome: Outcome
+    reason: str
+    earned: int
+
+
+@dataclass(frozen=True)
+class Faulted(Event, kind="faulted"):
+    """An error in our code. The game ends, and its players keep their earnings."""
+
+    error: str
+
+
+@dataclass(frozen=True)
+class Ended(Event, kind="ended"):
+    """Everyone has left the game."""
+
+
+@dataclass(frozen=True)
+class Surveyed(Event, kind="surveyed"):
+    person: str
+    answers: dict[str, str]
+    pasted: bool
+
+
+@dataclass(frozen=True)
+class Debriefed(Event, kind="debriefed"):
+    person: str

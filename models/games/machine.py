@@ -1,0 +1,85 @@
+"""What every state machine here promises.
+
+- Only `apply` changes state, and it reads no clock and draws no random number. So folding a log
+  gives back the live state.
+- `decide` and `advance` yield events. Each event is applied before the generator resumes, so the
+  code after a `yield` sees its effect.
+- `decide` raises `Refusal` before its first event or not at all.
+- Events hold outcomes, not seeds, as plain JSON values.
+- `view` is all that a person may see. Nothing else reaches a browser.
+- Time is the session's clock, in seconds. It stands still during an outage.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+View = dict[str, Any]
+Milliseconds = Annotated[int, Field(ge=0, le=10**9)]
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened. `kind` names it in the log, so it never changes."""
+
+    kind: ClassVar[str]
+    by_kind: ClassVar[dict[str, type["Event"]]] = {}
+
+    def __init_subclass__(cls, kind: str) -> None:
+        cls.kind = kind
+        Event.by_kind[kind] = cls
+
+
+Events = Iterator[Event]
+
+
+class Command(BaseModel):
+    """Something asked for. Browsers number theirs with `id`, which the reply repeats."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    id: int | None = Field(default=None, ge=0, lt=2**31)
+
+
+class Refusal(Exception):
+    """The command changes nothing. The message, if any, is a hint for the participant.
+
+    A repeated or late command needs no hint: the view already shows where things stand.
+    """
+
+
+class Machine(ABC):
+    """A game, or the door through which people enter games."""
+
+    @abstractmethod
+    def apply(self, event: Event, now: float) -> Iterable[str]:
+        """Record an event, and return the people whose view it changes."""
+
+    @abstractmethod
+    def advance(self, now: float, rng: Random) -> Events:
+        """Do whatever is due. Runs after every command, and at the next deadline."""
+
+    @abstractmethod
+    def view(self, person: str, now: float) -> View: ...
+
+    def decide(self, person: str, command: Command, now: float, rng: Random) -> Events:
+        raise Refusal
+
+    def next_deadline(self) -> float | None:
+        return None
+
+    def earned(self, person: str, now: float) -> int:
+        """What this person has earned here so far, in cents."""
+        return 0
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+
+def seconds_left(deadline: float, now: float) -> float:
+    """Browsers get durations, never times, so a wrong computer clock does no harm."""
+    return round(max(deadline - now, 0.0), 2)

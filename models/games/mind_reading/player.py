@@ -1,0 +1,36 @@
+"""A scripted receiver, drawn from the population that the exact predictions describe."""
+
+from random import Random
+from typing import get_args
+
+from models.games.design import Think
+from models.games.machine import Command, View
+from models.games.mind_reading.messages import Attend, Color, Guess, Next
+from models.games.mind_reading.settings import MindReadingSettings
+from models.learners import Learner, draw_memory
+
+
+class Receiver:
+    def __init__(self, settings: MindReadingSettings, model: str, rng: Random) -> None:
+        self.learner = Learner(model, memory=draw_memory(rng))
+        self.rng = rng
+        self.heard_round = 0
+
+    def notice(self, view: View, think: Think) -> float | None:
+        if view["phase"] == "result" and view["round"] > self.heard_round:
+            self.heard_round = view["round"]
+            self.learner.hear(view["guess"], view["signal"])
+        if view["phase"] in ("result", "attention"):
+            return think() / 4
+        return think() if view["phase"] in ("guess", "final") else None
+
+    def act(self, view: View) -> Command | None:
+        match view["phase"]:
+            case "guess" | "final":
+                color = self.learner.choose(self.rng) or self.rng.choice(get_args(Color))
+                return Guess(round=view["round"], color=color)
+            case "result":
+                return Next(round=view["round"])
+            case "attention":
+                return Attend(shape=view["asked"])
+        return None

@@ -1,0 +1,100 @@
+"""One participant's path: consent, instructions, the door, a game, survey, debrief, done."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from models.games import commands, events
+from models.games.events import Outcome
+from models.games.machine import Command, Event, Refusal
+from models.games.settings import StudySettings
+from models.money import to_cents
+
+Stage = Literal["consent", "instructions", "waiting", "playing", "survey", "debrief", "done"]
+DOOR = 0  # the number under which a session keeps its door; games count from 1
+
+
+@dataclass
+class Person:
+    code: str
+    stage: Stage = "consent"
+    game: int = DOOR
+    present: bool = False
+    quiz_attempts: int = 0
+    quiz_answers: dict[str, str] = field(default_factory=dict)
+    outcome: Outcome | None = None
+    reason: str = ""
+    waiting_pay: int = 0
+    game_pay: int = 0
+
+    @property
+    def in_play(self) -> bool:
+        return self.stage in ("waiting", "playing")
+
+    def decide(self, command: Command) -> Event:
+        """A page's form counts only at its own stage, so no page can be skipped or sent twice."""
+        match self.stage, command:
+            case "consent", commands.Consent(agreed=True):
+                return events.Consented(self.code)
+            case "consent", commands.Consent():
+                return events.Left(self.code, "no_consent", "declined", 0)
+            case "instructions", commands.AnswerQuiz():
+                return events.QuizAnswered(self.code, command.answers, command.wrong)
+            case "survey", commands.AnswerSurvey():
+                return events.Surveyed(self.code, command.answers, command.pasted)
+            case "debrief", commands.ReadDebrief():
+                return events.Debriefed(self.code)
+        raise Refusal
+
+    def apply(self, event: Event, settings: StudySettings) -> None:
+        match event:
+            case events.Consented():
+                self.stage = "instructions"
+            case events.QuizAnswered():
+                self.quiz_attempts += 1
+                self.quiz_answers = event.answers
+                self.stage = "instructions" if event.wrong else "waiting"
+            case events.Connected() | events.Disconnected():
+                self.present = isinstance(event, events.Connected)
+            case events.Started():
+                self.stage, self.game = "playing", event.game
+                self.waiting_pay = event.waiting_pay.get(self.code, 0)
+            case events.Left():
+                self._leave(event, settings)
+            case events.Surveyed():
+                self.stage = "debrief"
+            case events.Debriefed():
+                self.stage = "done"
+
+    def _leave(self, left: events.Left, settings: StudySettings) -> None:
+        self.outcome, self.reason, self.present = left.outcome, left.reason, False
+        if self.game == DOOR:
+            self.waiting_pay = left.earned
+        else:
+            self.game_pay = left.earned
+        if left.outcome == "no_consent":
+            self.stage = "done"
+        else:  # whoever read the instructions may have been deceived
+            self.stage = "survey" if left.outcome == "finished" and settings.survey else "debrief"
+
+    def fee(self, settings: StudySettings) -> int:
+        unpaid = self.outcome in (None, "no_consent") or (
+            self.outcome == "dropped" and not settings.fee_for_dropouts
+        )
+        return 0 if unpaid else to_cents(settings.participation_fee)
+
+    @property
+    def bonus(self) -> int:
+        return self.waiting_pay + self.game_pay
+
+    def total(self, settings: StudySettings) -> int:
+        return self.fee(settings) + self.bonus
+
+    def completion_code(self, settings: StudySettings) -> str:
+        return {
+            None: "",
+            "finished": settings.code_finished,
+            "interrupted": settings.code_finished,
+            "dropped": settings.code_dropped,
+            "not_seated": settings.code_not_seated,
+            "no_consent": settings.code_no_consent,
+        }[self.outcome]

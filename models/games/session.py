@@ -1,0 +1,165 @@
+"""A whole session as one pure state machine: its people, its door and its running games.
+
+- A person is in one machine at a time: the door, then at most one game.
+- A person leaves once, with one outcome.
+- An error in a game ends that game alone, and its players keep their earnings.
+- A game that has ended leaves memory.
+"""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from models.games import commands, events
+from models.games.catalog import DESIGNS
+from models.games.machine import Command, Event, Events, Machine, Refusal, View
+from models.games.person import DOOR, Person
+from models.games.timers import Timers
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Step:
+    """One turn of the machine: its moment and dice going in, and what happened coming out."""
+
+    now: float
+    rng: Random
+    events: list[tuple[int, Event]] = field(default_factory=list)  # each with its game's number
+    touched: set[str] = field(default_factory=set)  # people whose view changed
+    refusal: str | None = None
+
+
+class Session:
+    def __init__(self, opened: events.Opened) -> None:
+        self.opened = opened
+        self.design = DESIGNS[opened.game]
+        self.settings = self.design.settings.model_validate(opened.settings)
+        self.people: dict[str, Person] = {}
+        self.machines: dict[int, Machine] = {DOOR: self.design.door(self.settings, opened.places)}
+        self.timers = Timers[int]()
+        self.faults: list[tuple[int, str]] = []
+
+    def run(self, code: str, command: Command, step: Step) -> None:
+        """Carry out one person's command, and all that follows from it."""
+        self.tick(step)  # a command that comes after its deadline is late
+        step.touched.add(code)
+        if code not in self.people:
+            if isinstance(command, commands.Arrive):
+                self._record(DOOR, [events.Arrived(code)], step)
+            return
+        person = self.people[code]
+        self._drive(person.game, self._decide(person, command, step), step)
+        self.tick(step)
+
+    def tick(self, step: Step) -> None:
+        """Do all that is due."""
+        while (number := self.timers.first_due(step.now)) is not None:
+            self._drive(number, iter(()), step)
+
+    def resume(self, step: Step) -> None:
+        """After a refold: nobody is connected, and the deadlines are the machines' own."""
+        for person in self.people.values():
+            if person.present:
+                self._record(person.game, [events.Disconnected(person.code)], step)
+        for number in list(self.machines):
+            self._drive(number, iter(()), step)
+
+    def apply(self, number: int, event: Event, now: float) -> Iterable[str]:
+        """Record an event of game `number`, and return the people whose view it changes."""
+        if type(event).__module__ != events.__name__:  # the machine's own business
+            return self.machines[number].apply(event, now)
+        codes = [event.person] if hasattr(event, "person") else []
+        match event:
+            case events.Arrived():
+                self.people[event.person] = Person(event.person)
+            case events.Started():
+                self.machines[event.game] = self.design.game(self.settings, event)
+                self.timers.set(event.game, now)
+                codes = event.people
+            case events.Ended() | events.Faulted():
+                if isinstance(event, events.Faulted):
+                    self.faults.append((number, event.error))
+                if number != DOOR:
+                    self.machines.pop(number, None)
+                    self.timers.set(number, None)
+        for code in codes:
+            self.people[code].apply(event, self.settings)
+        touched = list(codes)
+        if number in self.machines:
+            touched += self.machines[number].apply(event, now)
+        if number != DOOR and isinstance(event, events.Left):  # the door counts who is still in
+            touched += self.machines[DOOR].apply(event, now)
+        return touched
+
+    def view(self, code: str, now: float) -> View:
+        person = self.people[code]
+        if not person.in_play:
+            return {"phase": "over"}
+        return self.machines[person.game].view(code, now)
+
+    def standing(self, code: str, now: float) -> Person:
+        """A copy of this person, with their earnings so far if they are still in play."""
+        person = replace(self.people[code])
+        if person.stage == "playing":
+            person.game_pay = self.machines[person.game].earned(code, now)
+        elif person.stage == "waiting":
+            person.waiting_pay = self.machines[DOOR].earned(code, now)
+        return person
+
+    def fault(self, number: int, error: Exception, step: Step) -> None:
+        logger.error("Game %d stopped by an error", number, exc_info=error)
+        machine = self.machines.get(number)
+        inside = [p.code for p in self.people.values() if p.in_play and p.game == number]
+        leaving = [
+            events.Left(code, "interrupted", "error", machine.earned(code, step.now))
+            for code in inside
+            if machine
+        ]
+        ended = [events.Ended()] if machine and number != DOOR else []
+        self._record(number, [events.Faulted(repr(error)), *leaving, *ended], step)
+
+    def _decide(self, person: Person, command: Command, step: Step) -> Events:
+        if not person.in_play:
+            yield person.decide(command)
+            return
+        machine = self.machines[person.game]
+        match command:
+            case commands.Look():
+                pass
+            case commands.Connect():
+                if not person.present:
+                    yield events.Connected(person.code)
+            case commands.Disconnect():
+                if person.present:
+                    yield events.Disconnected(person.code)
+            case commands.Leave():
+                earned = machine.earned(person.code, step.now)
+                yield events.Left(person.code, "dropped", "withdrew", earned)
+            case _:
+                yield from machine.decide(person.code, command, step.now, step.rng)
+
+    def _drive(self, number: int, decided: Events, step: Step) -> None:
+        """Record what was decided, then let the machine draw the consequences."""
+        try:
+            try:
+                self._record(number, decided, step)
+            except Refusal as refusal:
+                step.refusal = str(refusal)
+                return
+            if machine := self.machines.get(number):
+                self._record(number, machine.advance(step.now, step.rng), step)
+            if machine := self.machines.get(number):
+                deadline = machine.next_deadline()
+                if deadline is not None and deadline <= step.now:
+                    raise RuntimeError("a deadline has passed and nothing was done about it")
+                self.timers.set(number, deadline)
+        except Exception as error:
+            self.timers.set(number, None)
+            self.fault(number, error, step)
+
+    def _record(self, number: int, happened: Iterable[Event], step: Step) -> None:
+        for event in happened:
+            step.touched.update(self.apply(number, event, step.now))
+            step.events.append((number, event))

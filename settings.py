@@ -1,0 +1,34 @@
+"""oTree's settings. Studies are defined in studies.toml and models/presets.py, not here."""
+
+import os
+import sys
+
+from models.errors import InputError
+
+try:
+    from study.configs import session_configs
+    from study.runtime import store
+
+    SESSION_CONFIGS = session_configs()
+    os.environ.update(store.secrets())
+except InputError as error:
+    sys.exit(f"coordlab: {error}")
+
+SESSION_CONFIG_DEFAULTS = {"real_world_currency_per_point": 1.0}
+ROOMS = [{"name": "study", "display_name": "Study room"}]
+
+LANGUAGE_CODE = "en"
+USE_POINTS = False
+
+# Locked however the server is started.
+AUTH_LEVEL = "STUDY"
+DEBUG = False
+ADMIN_USERNAME = "admin"
+ADMIN_PASSWORD = os.environ["OTREE_ADMIN_PASSWORD"]
+SECRET_KEY = os.environ["OTREE_SECRET_KEY"]
+
+DEMO_PAGE_TITLE = "Try a study"
+DEMO_PAGE_INTRO_HTML = (
+    "Sessions started here are marked as demonstrations in the data. "
+    'To collect data, <a href="/create_session">create a session</a>.'
+)

@@ -1,0 +1,55 @@
+"""Studies as oTree session configs, and the way from oTree's form back to validated settings."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from models.errors import InputError, did_you_mean
+from models.games.settings import StudySettings
+from models.studies import amend, load_studies
+
+RESOLVED = "coordlab_settings"
+MAX_PLACES = 10_000
+
+# The form's one-line boxes would mangle these.
+NOT_IN_FORM = {"title", "consent_text", "debrief_text", "contact", "demo"}
+
+studies = cache(load_studies)
+
+
+def session_configs() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "display_name": name,
+            "app_sequence": ["intake", settings.game, "debrief"],
+            "num_demo_participants": settings.people_needed(),
+            **_simple(settings),
+        }
+        for name, settings in studies().items()
+    ]
+
+
+def session_fields(name: str, changes: Mapping[str, Any], places: object) -> dict[str, Any]:
+    """What a new session's config must hold, or an InputError naming the bad setting."""
+    if name not in studies():
+        raise InputError(f"unknown study {name!r}; {did_you_mean(name, studies())}")
+    # oTree's form passes amounts as its own subclass of Decimal.
+    plain = {key: Decimal(v) if isinstance(v, Decimal) else v for key, v in changes.items()}
+    settings = amend(studies()[name], plain)
+    needed = settings.people_needed()
+    if type(places) is not int or not needed <= places <= MAX_PLACES:
+        raise InputError(
+            f"the number of participants must be from {needed} to {MAX_PLACES:,} "
+            f"with these settings, not {places!r}"
+        )
+    return {**_simple(settings), RESOLVED: settings.model_dump(mode="json")}
+
+
+def _simple(settings: StudySettings) -> dict[str, Any]:
+    return {
+        name: float(value) if isinstance(value, Decimal) else value
+        for name, value in settings
+        if name not in NOT_IN_FORM and isinstance(value, bool | int | float | str | Decimal)
+    }

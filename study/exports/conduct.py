@@ -1,0 +1,38 @@
+"""How each person played, in the terms that all games share."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from models.games.events import Surveyed
+from study.exports import flags
+from study.exports.history import History
+from study.exports.table import Column
+
+ATTENTION = Column(
+    "attention", "word", "passed or failed. Empty if no attention check was answered."
+)
+FLAGS = Column("flags", "word", flags.DESCRIPTION)
+
+
+@dataclass
+class Conduct:
+    attention: str | None = None
+    pasted: bool = False
+    browser_ms: list[int] = field(default_factory=list)
+    server_ms: list[int] = field(default_factory=list)
+
+    def note(self, browser_ms: int | None, server_ms: int) -> None:
+        self.server_ms.append(server_ms)
+        if browser_ms is not None:
+            self.browser_ms.append(browser_ms)
+
+    def cells(self) -> dict[str, str | None]:
+        found = flags.timing_flags(self.browser_ms, self.server_ms) + ["pasted"] * self.pasted
+        return {"attention": self.attention, "flags": " ".join(found)}
+
+
+def from_surveys(history: History) -> defaultdict[str, Conduct]:
+    """Everyone's conduct outside the game, for the game's own table to add to."""
+    return defaultdict(
+        Conduct, {event.person: Conduct(pasted=event.pasted) for _, event in history.of(Surveyed)}
+    )

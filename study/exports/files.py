@@ -1,0 +1,45 @@
+"""Writes an export folder, reading one session at a time."""
+
+import csv
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from models.errors import InputError
+from study.exports.catalog import TABLES
+from study.exports.codebook import codebook
+from study.exports.history import History
+
+CODEBOOK = "codebook.md"
+FILE_NAMES = (*(f"{table.name}.csv" for table in TABLES), CODEBOOK)
+
+
+def check_destination(out: Path, overwrite: bool) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file, not a folder")
+    if not overwrite and (taken := next((n for n in FILE_NAMES if (out / n).exists()), None)):
+        raise InputError(f"{out / taken} exists; choose another folder, or add --overwrite")
+
+
+def write_export(histories: Iterable[History], out: Path, overwrite: bool) -> dict[str, int]:
+    """Return each file's number of rows. A failure on the way leaves the folder as it was."""
+    check_destination(out, overwrite)
+    out.mkdir(parents=True, exist_ok=True)
+    counts = Counter[str]()
+    with tempfile.TemporaryDirectory(dir=out) as scratch:
+        draft = Path(scratch)
+        for history in histories:
+            for table in (table for table in TABLES if table.covers(history)):
+                name, rows = f"{table.name}.csv", list(table.cells(history))
+                with (draft / name).open("a", encoding="utf-8-sig", newline="") as file:
+                    csv.writer(file).writerows(rows if name in counts else [table.header(), *rows])
+                counts[name] += len(rows)
+        written = [table for table in TABLES if f"{table.name}.csv" in counts]
+        (draft / CODEBOOK).write_text(codebook(written), encoding="utf-8")
+        for name in FILE_NAMES:
+            (out / name).unlink(missing_ok=True)  # no table of an older export may linger
+            if (draft / name).exists():
+                shutil.move(draft / name, out / name)
+    return dict(counts)

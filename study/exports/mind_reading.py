@@ -1,0 +1,87 @@
+"""The mind-reading game's table."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from models.games.machine import Event
+from models.games.mind_reading.messages import Answered, Asked, Attended, Guessed, Revealed
+from study.exports.conduct import ATTENTION, FLAGS, Conduct, from_surveys
+from study.exports.history import History
+from study.exports.table import PARTICIPANT, Column, Row, Table
+from study.records import Record
+
+
+def conduct(history: History) -> Mapping[str, Conduct]:
+    everyone = from_surveys(history)
+    for started, events in history.games():
+        _guesses(events, started.treatment["target"], everyone[started.people[0]])
+    return everyone
+
+
+def _rows(history: History) -> Iterator[Row]:
+    everyone = from_surveys(history)
+    for started, events in history.games():
+        [person] = started.people
+        guesses = _guesses(events, started.treatment["target"], everyone[person])
+        common = {"participant": person, **started.treatment, **everyone[person].cells()}
+        yield from (common | guess for guess in guesses)
+
+
+def _guesses(events: list[tuple[Record, Event]], target: str, conduct: Conduct) -> list[Any]:
+    """One game's rows. What they show of the player's conduct is noted on the way."""
+    rows: list[dict[str, Any]] = []
+    for record, event in events:
+        match event:
+            case Asked():
+                shown = record.time
+            case Guessed() | Answered():
+                server_ms = round((record.time - shown) * 1000)
+                conduct.note(event.response_ms, server_ms)
+                rows.append(
+                    {
+                        "round": event.round,
+                        "final": isinstance(event, Answered),
+                        "guess": event.color,
+                        "response_ms": event.response_ms,
+                        "server_ms": server_ms,
+                        "shown_utc": shown,
+                        "answered_utc": record.time,
+                    }
+                )
+                if isinstance(event, Answered):
+                    rows[-1] |= {"correct": event.color == target, "earned": event.earned}
+            case Revealed():
+                hit = event.signal == rows[-1]["guess"]
+                rows[-1] |= {"signal": event.signal, "correct": hit, "earned": event.earned}
+            case Attended():
+                conduct.attention = "passed" if event.passed else "failed"
+    return rows
+
+
+GUESSES = Table(
+    "mind_reading_guesses",
+    "a guess, or the final answer",
+    ("mind_reading",),
+    (
+        PARTICIPANT,
+        Column("condition", "word", "The condition's name. The published ones are their rounds."),
+        Column("sequence", "integer", "The sequence's number within its condition, from 1."),
+        Column("signals", "word", "The whole sequence. R is the target and B the other colour."),
+        Column("target", "word", "The colour that R stood for on this participant's screen."),
+        Column("round", "integer", "From 1. The final answer is the round after the last."),
+        Column("final", "yes_no", "Whether this is the final answer."),
+        Column("guess", "word", "The colour chosen: red or blue."),
+        Column("signal", "word", "The colour then shown. Empty if none was."),
+        Column("correct", "yes_no", "The guess matched the signal, or the answer the target."),
+        Column("earned", "money", "Gained or lost by this choice."),
+        Column(
+            "response_ms", "integer", "From showing the question to the choice, by the browser."
+        ),
+        Column("server_ms", "integer", "The same by the server, with any reload or outage."),
+        Column("shown_utc", "time", "When the server asked."),
+        Column("answered_utc", "time", "When the server got the answer."),
+        ATTENTION,
+        FLAGS,
+    ),
+    _rows,
+)

@@ -1,0 +1,92 @@
+"""The table of people, with every kind of exit."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from models.games import events
+from models.games.survey import SURVEY
+from study.exports import mind_reading
+from study.exports.conduct import ATTENTION, FLAGS, Conduct
+from study.exports.history import History
+from study.exports.table import PARTICIPANT, Column, Row, Table
+
+CONDUCT: dict[str, Callable[[History], Mapping[str, Conduct]]] = {
+    "mind_reading": mind_reading.conduct,
+}
+
+MOMENTS = {
+    events.Arrived: "arrived_utc",
+    events.Consented: "consented_utc",
+    events.Left: "left_utc",
+    events.Debriefed: "debriefed_utc",
+}
+
+
+def _rows(history: History) -> Iterator[Row]:
+    details = defaultdict[str, dict[str, Any]](dict)
+    for record, event in history.events:
+        if isinstance(event, (*MOMENTS,)):
+            details[event.person][MOMENTS[type(event)]] = record.time  # type: ignore[attr-defined]
+        elif isinstance(event, events.Surveyed):
+            details[event.person] |= event.answers
+    session, conduct = history.session, CONDUCT[history.opened.game](history)
+    settings = session.settings
+    for code in session.people:
+        person = session.standing(code, history.now)
+        yield {
+            "study": history.opened.study,
+            "game": history.opened.game,
+            "participant": code,
+            "group": person.game or None,
+            "outcome": person.outcome or "in_progress",
+            "reason": person.reason,
+            "stage": person.stage,
+            "quiz_attempts": person.quiz_attempts,
+            "fee": person.fee(settings),
+            "waiting_pay": person.waiting_pay,
+            "game_pay": person.game_pay,
+            "earnings": person.total(settings),
+            "currency": settings.currency,
+            **conduct[code].cells(),
+            **details[code],
+        }
+
+
+PARTICIPANTS = Table(
+    "participants",
+    "a person who opened the study",
+    (),
+    (
+        Column("study", "word", "The study's name."),
+        Column("game", "word", "The game that the study plays."),
+        PARTICIPANT,
+        Column("group", "integer", "Their game's number within the session. Empty if none."),
+        Column(
+            "outcome",
+            "word",
+            "finished; dropped; interrupted, by no fault of theirs; not_seated, if they got no "
+            "game; no_consent; or in_progress.",
+        ),
+        Column("reason", "word", "Why they did not finish, such as idle or withdrew."),
+        Column(
+            "stage",
+            "word",
+            "How far they got: consent, instructions, waiting, playing, survey, debrief or done.",
+        ),
+        Column("quiz_attempts", "integer", "Tries at the comprehension check."),
+        ATTENTION,
+        FLAGS,
+        Column("fee", "money", "The participation fee, once they have an outcome that earns it."),
+        Column("waiting_pay", "money", "Earned by waiting for a game."),
+        Column("game_pay", "money", "Earned in the game."),
+        Column("earnings", "money", "The sum of those three, as shown on their last page."),
+        Column("currency", "word", "The currency of every amount in this session."),
+        Column("arrived_utc", "time", "When they first saw the consent form."),
+        Column("consented_utc", "time", "When they agreed."),
+        Column("left_utc", "time", "When their outcome was settled."),
+        Column("debriefed_utc", "time", "When they confirmed reading the debrief."),
+        *(Column(item.name, "text", f"Survey: {item.question}") for item in SURVEY),
+    ),
+    _rows,
+)

@@ -1,0 +1,97 @@
+"""A session in the server's memory: its machine, its clock and its open sockets."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from random import Random
+from typing import Any, Protocol
+
+from models.games.machine import Command, Event, View
+from models.games.session import Session, Step
+from study.clock import SessionClock
+from study.records import FORMAT, Record, encode
+from study.writer import Job
+
+
+class Outbox(Protocol):
+    def put(self, text: str) -> None: ...
+    def close(self, code: int) -> None: ...
+
+
+class Hosted:
+    def __init__(
+        self, code: str, session: Session, clock: SessionClock, seq: int, seed: str | None
+    ) -> None:
+        self.code, self.session, self.clock, self.seq = code, session, clock, seq
+        self.outboxes: dict[str, list[Outbox]] = {}
+        self.rng = Random(seed and f"{seed} {seq}")
+        self.used = time.monotonic()
+
+    def is_due(self) -> bool:
+        return self.session.timers.first_due(self.clock.now()) is not None
+
+    def is_idle(self, seconds: float) -> bool:
+        quiet = not self.outboxes and self.session.timers.next_deadline() is None
+        return quiet and len(self.session.machines) == 1 and time.monotonic() - self.used > seconds
+
+    @contextmanager
+    def step(
+        self,
+        job: Job,
+        person: str | None = None,
+        command: Command | None = None,
+        reply_to: Outbox | None = None,
+    ) -> Iterator[Step]:
+        """Turn the machine, then fill `job` with the events to store and the views to send."""
+        self.used = time.monotonic()
+        step = Step(self.clock.now(), self.rng)
+        request = command.id if command else None
+        try:
+            yield step
+            self._address(job, step, person, request, reply_to)
+        finally:  # whatever was applied is stored, so that memory and log never part
+            job.records += [
+                self.record(game, event, step.now, person, request) for game, event in step.events
+            ]
+
+    def record(
+        self, game: int, event: Event, now: float, person: str | None, request: int | None
+    ) -> Record:
+        data = encode(vars(event))
+        self.seq += 1
+        return Record(
+            self.code,
+            self.seq - 1,
+            game,
+            now,
+            time.time(),
+            person,
+            request,
+            FORMAT,
+            event.kind,
+            data,
+        )
+
+    def _address(
+        self, job: Job, step: Step, person: str | None, request: int | None, reply_to: Outbox | None
+    ) -> None:
+        views = self._views(step)
+        shared: dict[str, Any] = {}
+        if request is not None and self.session.opened.source == "rehearsal":
+            shared["cause"] = [person, request]  # lets a rehearsal time a move's whole effect
+        for code, view in views.items():
+            for outbox in self.outboxes[code]:
+                message = {"view": view, **shared}
+                if outbox is reply_to:
+                    message |= {"reply": request, "refused": step.refusal}
+                job.mail.append((outbox.put, encode(message)))
+
+    def _views(self, step: Step) -> dict[str, View]:
+        views = {}
+        for code in step.touched & self.outboxes.keys():
+            try:
+                views[code] = self.session.view(code, step.now)
+            except Exception as error:
+                self.session.fault(self.session.people[code].game, error, step)
+                return self._views(step)
+        return views

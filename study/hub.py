@@ -1,0 +1,211 @@
+"""Where pages, sockets and the clock meet the sessions.
+
+- Nobody hears of an event before it is stored. Every message waits its turn behind the writer.
+- Pages call from threads and sockets from the event loop, so one lock guards the sessions. It is
+  never held over I/O.
+"""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+from models.games.commands import Connect, Disconnect
+from models.games.events import Opened
+from models.games.machine import Command
+from models.games.person import DOOR
+from models.games.session import Session, Step
+from study.clock import BEAT_SECONDS, STALL_SECONDS, Clock, SessionClock
+from study.hosted import Hosted, Outbox
+from study.log import Log, open_log
+from study.records import refold
+from study.store import Store
+from study.writer import Job, Writer
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 5.0  # how long a page waits for the log
+RECONNECT_SECONDS = 3.0  # after an outage the clock waits this long, while browsers come back
+IDLE_SECONDS = 600.0  # a session with nothing going on then leaves memory
+MAX_TABS = 5
+RESTARTING, OPEN_ELSEWHERE = 1012, 4001  # socket close codes
+
+
+class Unavailable(Exception):
+    """The log cannot be written just now. Try again."""
+
+
+class Hub:
+    def __init__(self, store: Store, seed: str | None = None) -> None:
+        self.store, self._seed = store, seed
+        self.clock = Clock()
+        self._writer = Writer(store, self)
+        self._lock = threading.RLock()
+        self._ready = threading.Event()
+        self._sessions: dict[str, Hosted] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    # For pages, which may block.
+
+    def host(self, code: str, opening: Callable[[], Opened] | None = None) -> Hosted | None:
+        """The session, from memory or the log. If it is in neither, `opening` begins it."""
+        with self._lock:
+            self._writer.start()
+        if not self._ready.wait(PATIENCE_SECONDS):
+            raise Unavailable
+        sessions = self._sessions
+        if hosted := sessions.get(code):
+            hosted.used = time.monotonic()
+            return hosted
+        try:
+            with open_log(self.store) as log:
+                hosted = self._load(log, code, hold=0.0)
+        except Exception as error:
+            logger.error("Cannot read session %s: %r", code, error)
+            raise Unavailable from error
+        with self._lock:
+            if sessions is not self._sessions:  # what we read may predate an outage
+                raise Unavailable
+            if code in sessions:
+                return sessions[code]
+            if hosted:
+                self._adopt(hosted)
+            elif opening:
+                hosted = self._open(code, opening())
+            return hosted
+
+    def ask(self, hosted: Hosted, work: Callable[[Session, Step], T]) -> T:
+        """Do `work` on the session, and return its result once all that it saw is stored."""
+        waiter = SimpleQueue[bool]()
+        with self._job(hosted, waiter) as job, hosted.step(job) as step:
+            result = work(hosted.session, step)
+        with suppress(Empty):
+            if waiter.get(timeout=PATIENCE_SECONDS):
+                return result
+        raise Unavailable
+
+    # For sockets, on the event loop.
+
+    def at_hand(self, code: str) -> Hosted | None:
+        return self._sessions.get(code)
+
+    def attach(self, hosted: Hosted, person: str, outbox: Outbox) -> None:
+        with self._lock:
+            tabs = hosted.outboxes.setdefault(person, [])
+            tabs.append(outbox)
+            if len(tabs) > MAX_TABS:
+                tabs.pop(0).close(OPEN_ELSEWHERE)
+            self.submit(hosted, person, Connect())
+
+    def detach(self, hosted: Hosted, person: str, outbox: Outbox) -> None:
+        with self._lock, suppress(Unavailable):
+            tabs = hosted.outboxes.get(person, [])
+            if outbox in tabs:
+                tabs.remove(outbox)
+                if not tabs:
+                    del hosted.outboxes[person]
+                    self.submit(hosted, person, Disconnect())
+
+    def submit(
+        self, hosted: Hosted, person: str, command: Command, reply_to: Outbox | None = None
+    ) -> None:
+        with self._job(hosted) as job, hosted.step(job, person, command, reply_to) as step:
+            hosted.session.run(person, command, step)
+
+    async def keep_time(self) -> None:
+        """The clock task: timeouts and bots' moves. It runs for as long as the server does."""
+        self._loop = asyncio.get_running_loop()
+        with self._lock:
+            self._writer.start()
+        while True:
+            await asyncio.sleep(BEAT_SECONDS)
+            busy_since = self._writer.busy_since
+            if busy_since is None or time.monotonic() - busy_since < STALL_SECONDS:
+                self.clock.beat()
+            with self._lock:
+                for hosted in list(self._sessions.values()):
+                    self._tick(hosted)
+
+    def stop(self) -> None:
+        self._writer.stop()
+
+    # For the writer's thread.
+
+    def recover(self, log: Log) -> None:
+        for code in log.unfinished():
+            try:
+                hosted = self._load(log, code, RECONNECT_SECONDS)
+            except Exception:
+                log.ping()  # raises if the trouble is the log's and not this session's
+                logger.exception("Cannot resume session %s", code)
+            else:
+                assert hosted
+                with self._lock:
+                    self._adopt(hosted)
+        self._ready.set()
+
+    def forget(self) -> None:
+        with self._lock:
+            self._ready.clear()
+            forgotten, self._sessions = self._sessions, {}
+            for hosted in forgotten.values():
+                for outbox in [outbox for tabs in hosted.outboxes.values() for outbox in tabs]:
+                    self._on_loop(outbox.close, RESTARTING)
+
+    def deliver(self, jobs: Sequence[Job]) -> None:
+        if mail := [letter for job in jobs for letter in job.mail]:
+            self._on_loop(_post, mail)
+
+    @contextmanager
+    def _job(self, hosted: Hosted, waiter: "SimpleQueue[bool] | None" = None) -> Iterator[Job]:
+        with self._lock:
+            if self._sessions.get(hosted.code) is not hosted:
+                raise Unavailable
+            job = Job([], waiter=waiter)
+            try:
+                yield job
+            finally:
+                self._writer.put(job)
+
+    def _tick(self, hosted: Hosted) -> None:
+        try:
+            if hosted.is_due():
+                with self._job(hosted) as job, hosted.step(job) as step:
+                    hosted.session.tick(step)
+            elif hosted.is_idle(IDLE_SECONDS):
+                del self._sessions[hosted.code]
+        except Exception:
+            logger.exception("Error in session %s", hosted.code)
+
+    def _load(self, log: Log, code: str, hold: float) -> Hosted | None:
+        if not (records := log.read(code)):
+            return None
+        session = refold((record, record.event()) for record in records)
+        clock = SessionClock(self.clock, records[-1].clock, hold)
+        return Hosted(code, session, clock, len(records), self._seed)
+
+    def _adopt(self, hosted: Hosted) -> None:
+        self._sessions[hosted.code] = hosted
+        with self._job(hosted) as job, hosted.step(job) as step:
+            hosted.session.resume(step)
+
+    def _open(self, code: str, opened: Opened) -> Hosted:
+        hosted = Hosted(code, Session(opened), SessionClock(self.clock), 0, self._seed)
+        self._writer.put(Job([hosted.record(DOOR, opened, 0.0, None, None)]))
+        self._adopt(hosted)
+        return hosted
+
+    def _on_loop(self, call: Callable[[T], None], argument: T) -> None:
+        if self._loop:
+            with suppress(RuntimeError):  # the loop has closed, and its sockets with it
+                self._loop.call_soon_threadsafe(call, argument)
+
+
+def _post(mail: list[tuple[Callable[[str], None], str]]) -> None:
+    for put, text in mail:
+        put(text)

@@ -1,0 +1,33 @@
+"""Fits the runtime into oTree. The first app of every study calls this as oTree imports it."""
+
+from starlette.responses import Response
+from starlette.routing import Route
+
+from study import otree_internals as otree
+from study.configs import session_fields
+from study.demo import try_demo
+from study.gateway import Gateway
+from study.log import POSTGRES_TIMEOUTS
+from study.markup import notice
+from study.payments import payments_tab
+from study.runtime import store
+
+
+def install() -> None:
+    otree.use_database(
+        store.otree_url, POSTGRES_TIMEOUTS if store.database_url else {"check_same_thread": False}
+    )
+    otree.wrap_application(Gateway)
+    otree.add_routes([Route("/try/{study}/{signature}", try_demo)])
+    otree.check_new_sessions(session_fields)
+    otree.when_full(_full)
+    otree.show_payments(payments_tab)
+    otree.forbid_advancing("Participants move on by themselves, and the games' clocks end a wait.")
+
+
+def _full() -> Response:
+    text = (
+        "Every place in this session is taken. We are sorry. Nothing about you was recorded. If "
+        "you came from a recruitment site, please return the study there, and close this page."
+    )
+    return notice("This session is full", text, 404)

@@ -1,0 +1,154 @@
+"""The append-only event log, in SQLite or PostgreSQL, on a connection of its own.
+
+- `append` is atomic, and durable when it returns.
+- One server at a time holds the claim to write. `(session, seq)` is unique besides.
+"""
+
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from typing import Any, Self
+
+from models.errors import InputError
+from study.records import Record
+from study.store import Store
+
+COLUMNS = """(
+    session TEXT NOT NULL, seq INTEGER NOT NULL, game INTEGER NOT NULL,
+    clock DOUBLE PRECISION NOT NULL, time DOUBLE PRECISION NOT NULL,
+    person TEXT, request INTEGER, format INTEGER NOT NULL, kind TEXT NOT NULL, data TEXT NOT NULL,
+    PRIMARY KEY (session, seq)
+)"""
+MILESTONES = "kind IN ('opened', 'started', 'ended')"
+
+
+class Taken(Exception):
+    """Another server holds the claim."""
+
+
+class Log(ABC):
+    table: str
+    mark: str  # the driver's placeholder
+    connection: Any
+
+    def __init__(self) -> None:
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._cleanup.close()
+
+    @abstractmethod
+    def claim(self) -> None:
+        """Become the only writer, until this log is closed or its process dies."""
+
+    @abstractmethod
+    def append(self, records: Sequence[Record]) -> None: ...
+
+    @abstractmethod
+    def exists(self) -> bool: ...
+
+    def read(self, session: str) -> list[Record]:
+        query = f"SELECT * FROM {self.table} WHERE session = {self.mark} ORDER BY seq"
+        return list(map(Record._make, self._run(query, session)))
+
+    def sessions(self) -> list[str]:
+        query = f"SELECT session FROM {self.table} WHERE {MILESTONES} AND seq = 0 ORDER BY time"
+        return [session for (session,) in self._run(query)] if self.exists() else []
+
+    def unfinished(self) -> list[str]:
+        """The sessions that have a game running."""
+        query = f"""SELECT session FROM {self.table} WHERE {MILESTONES} GROUP BY session
+            HAVING SUM(CASE kind WHEN 'started' THEN 1 WHEN 'ended' THEN -1 ELSE 0 END) > 0"""
+        return [session for (session,) in self._run(query)]
+
+    def ping(self) -> None:
+        self._run("SELECT 1")
+
+    def _create(self) -> None:
+        self._run(f"CREATE TABLE IF NOT EXISTS {self.table} {COLUMNS}")
+        self._run(
+            f"CREATE INDEX IF NOT EXISTS milestones ON {self.table} (session) WHERE {MILESTONES}"
+        )
+
+    def _run(self, query: str, *values: object) -> list[Any]:
+        with closing(self.connection.cursor()) as cursor:
+            cursor.execute(query, values)
+            return cursor.fetchall() if cursor.description else []
+
+
+class SqliteLog(Log):
+    table, mark = "events", "?"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._lock_file = store.folder / "server.lock"
+        self.connection = self._cleanup.enter_context(closing(sqlite3.connect(store.log_file)))
+
+    def claim(self) -> None:
+        # An open SQLite transaction is a file lock that works on every system.
+        lock = self._cleanup.enter_context(closing(sqlite3.connect(self._lock_file, timeout=0)))
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            raise Taken if error.sqlite_errorcode == sqlite3.SQLITE_BUSY else error from None
+        self._run("PRAGMA journal_mode = WAL")
+        self._run("PRAGMA synchronous = FULL")
+        self._create()
+
+    def append(self, records: Sequence[Record]) -> None:
+        with self.connection:
+            self.connection.executemany("INSERT INTO events VALUES (?,?,?,?,?,?,?,?,?,?)", records)
+
+    def exists(self) -> bool:
+        return bool(self._run("SELECT 1 FROM sqlite_master WHERE name = 'events'"))
+
+
+class PostgresLog(Log):
+    # A schema of its own keeps it out of reach of `otree resetdb`.
+    table, mark = "coordlab.events", "%s"
+    LOCK = 0x636F6F72646C6162  # "coordlab"
+
+    def __init__(self, store: Store) -> None:
+        import psycopg2
+
+        super().__init__()
+        try:
+            self.connection = psycopg2.connect(store.database_url, **POSTGRES_TIMEOUTS)
+        except psycopg2.Error as error:
+            raise InputError(f"cannot reach the database: {' '.join(str(error).split())}") from None
+        self._cleanup.callback(self.connection.close)
+        self.connection.autocommit = True
+
+    def claim(self) -> None:
+        if self._run("SELECT pg_try_advisory_lock(%s)", self.LOCK) != [(True,)]:
+            raise Taken
+        # If our machine vanishes, the database lets go of the claim within seconds.
+        self._run("SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 1")
+        self._run("SET tcp_keepalives_count = 5; SET synchronous_commit = on")
+        self._run("CREATE SCHEMA IF NOT EXISTS coordlab")
+        self._create()
+
+    def append(self, records: Sequence[Record]) -> None:
+        # One statement is one transaction and one round trip.
+        self._run(f"INSERT INTO {self.table} VALUES {','.join(['%s'] * len(records))}", *records)
+
+    def exists(self) -> bool:
+        return self._run("SELECT to_regclass(%s)", self.table) != [(None,)]
+
+
+# A connection that goes silent is given up after about ten seconds.
+POSTGRES_TIMEOUTS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 1,
+    "keepalives_count": 5,
+    "tcp_user_timeout": 10_000,
+}
+
+
+def open_log(store: Store) -> Log:
+    return PostgresLog(store) if store.database_url else SqliteLog(store)

@@ -1,0 +1,40 @@
+"""oTree's templates do not escape, so everything is escaped on its way to one."""
+
+import re
+from html import escape
+from typing import Any
+
+from starlette.responses import HTMLResponse
+
+
+def escaped(value: Any) -> Any:
+    match value:
+        case str():
+            return escape(value)
+        case dict():
+            return {key: escaped(item) for key, item in value.items()}
+        case list() | tuple():
+            return [escaped(item) for item in value]
+    return value
+
+
+def paragraphs(text: str) -> list[str]:
+    return [paragraph.strip() for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
+def duration(seconds: float) -> str:
+    in_minutes = seconds >= 120 and seconds % 60 == 0
+    return f"{seconds / 60:g} minutes" if in_minutes else f"{seconds:g} seconds"
+
+
+def notice(heading: str, text: str, status: int) -> HTMLResponse:
+    """A page that says what happened and what to do next, in place of a bare error."""
+    page = f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(heading)}</title>
+<link rel="stylesheet" href="/static/global/study.css">
+<main class="card alone"><h1>{escape(heading)}</h1><p>{escape(text)}</p></main>
+</html>"""
+    return HTMLResponse(page, status)

@@ -1,0 +1,130 @@
+"""The one module that touches oTree's private parts. oTree is pinned exactly for its sake.
+
+Each use is covered in tests/server/test_otree.py.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import otree.channels.consumers
+import otree.channels.routing
+import otree.database
+import otree.middleware
+import otree.session
+import otree.tasks
+import otree.views.admin
+import otree.views.participant
+import otree.views.rest
+import sqlalchemy
+from otree.api import Page
+from otree.models import Participant, Session
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from models.errors import InputError
+
+
+class PlainFormPage(Page):  # type: ignore[misc]
+    """A page that reads its own form, so that answers need no columns in oTree's tables."""
+
+    def submitted(self, player: Any, form: Mapping[str, str]) -> dict[str, Any] | None:
+        """Act on the form, or return template values that explain what is wrong with it."""
+        raise NotImplementedError
+
+    def failed(self, error: Exception) -> Response | None:
+        """A page to show in place of oTree's error page."""
+        raise NotImplementedError
+
+    def post(self) -> Any:
+        form = {name: value for name, value in self._form_data.items() if isinstance(value, str)}
+        objection = self.submitted(self.player, form)
+        if not self._is_displayed():
+            self._record_page_completion_time()
+            self._increment_index_in_pages()
+        elif objection:
+            return self.render_page(self.get_context_data() | objection)
+        return self._redirect_to_page_the_user_should_be_on()
+
+    def inner_dispatch(self, request: Any) -> Any:
+        try:
+            return super().inner_dispatch(request)
+        except Exception as error:
+            if response := self.failed(error):
+                return response
+            raise
+
+
+def use_database(url: str, connect_args: Mapping[str, Any]) -> None:
+    """Give each of oTree's transactions a connection of its own.
+
+    Stock oTree shares one between threads, so an export can roll back a participant's page. It
+    also keeps SQLite in the working folder, or in memory, where its own advice is to delete it.
+    """
+    engine = sqlalchemy.create_engine(
+        url, poolclass=sqlalchemy.pool.QueuePool, pool_pre_ping=True, connect_args=connect_args
+    )
+    if engine.name == "sqlite":
+        pragmas = "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON"
+        sqlalchemy.event.listen(engine, "connect", lambda opened, _: opened.executescript(pragmas))
+    otree.database.engine = engine
+    otree.database.DBSession.configure(bind=engine)
+    # Pages commit on the event loop, which must never wait for the thread that creates a session.
+    otree.channels.consumers.BaseCreateSession.lock = otree.middleware.lock2
+    # The timeout worker's first query is never committed, and would lock SQLite for good.
+    worker = otree.tasks.Worker
+    worker.__init__ = otree.database.session_scope()(worker.__init__)
+
+
+def wrap_application(wrapper: Callable[[ASGIApp, ASGIApp], ASGIApp]) -> None:
+    """Put `wrapper(application, static files)` in front of everything, oTree's lock included."""
+    outermost = otree.middleware.CommitTransactionMiddleware
+    otree.middleware.CommitTransactionMiddleware = lambda app: wrapper(outermost(app), app)
+
+
+def add_routes(routes: Sequence[Route]) -> None:
+    otree.channels.routing.websocket_routes.extend(routes)  # the one list not yet built
+
+
+def check_new_sessions(fields: Callable[[str, Mapping[str, Any], Any], dict[str, Any]]) -> None:
+    """Refuse bad settings before oTree stores anything, from its form, REST or command line."""
+    create = otree.session.create_session
+
+    def checked(session_config_name: str, *, num_participants: Any, **options: Any) -> Any:
+        changes = options.pop("modified_session_config_fields", None) or {}
+        try:
+            config = fields(session_config_name, changes, num_participants)
+        except InputError as error:
+            raise otree.session.CreateSessionInvalidArgs(str(error)) from None
+        return create(
+            session_config_name,
+            num_participants=num_participants,
+            modified_session_config_fields=config,
+            **options,
+        )
+
+    otree.session.create_session = otree.views.rest.create_session = checked
+
+
+def start_demo(study: str) -> RedirectResponse:
+    """Create a session for one person, and send them into it."""
+    session: Session = otree.session.create_session(study, num_participants=1, is_demo=True)
+    return RedirectResponse(session.get_participants()[0]._start_url(), status_code=302)
+
+
+def when_full(page: Callable[[], Response]) -> None:
+    otree.views.participant.no_participants_left_http_response = page
+
+
+def show_payments(values: Callable[[Any], dict[str, Any]]) -> None:
+    """Feed our template for the Payments tab, which would otherwise miss those who dropped out."""
+    otree.views.admin.SessionPayments.vars_for_template = lambda view: values(view.session)
+
+
+def forbid_advancing(reason: str) -> None:
+    """oTree's button would submit a page on a participant's behalf, the consent form included."""
+    otree.views.admin.AdvanceSession.post = lambda *_, **__: Response(reason, status_code=409)
+
+
+def set_payoff(participant: Participant, amount: Any, status: str) -> None:
+    participant.payoff, participant.status = amount, status

@@ -1,0 +1,48 @@
+"""From oTree's sessions and players to ours. These calls block until the log has caught up."""
+
+from typing import Any
+
+from models.games.commands import Arrive
+from models.games.events import Opened, Source
+from models.games.machine import Command
+from models.games.person import Person
+from models.games.session import Session, Step
+from models.games.settings import StudySettings
+from models.version import VERSION
+from study.configs import RESOLVED
+from study.hosted import Hosted
+from study.runtime import REHEARSING, hub
+
+
+def hosted_session(otree_session: Any) -> Hosted:
+    """A session's log begins when it is first needed, so a refused one leaves no trace."""
+    hosted = hub.host(otree_session.code, lambda: _opened(otree_session))
+    assert hosted
+    return hosted
+
+
+def visit(player: Any, command: Command | None = None) -> tuple[StudySettings, Person]:
+    """Carry out the command, if any, and return where this person then stands."""
+    code = player.participant.code
+
+    def work(session: Session, step: Step) -> tuple[StudySettings, Person]:
+        if code not in session.people:
+            session.run(code, Arrive(), step)
+        if command:
+            session.run(code, command, step)
+        return session.settings, session.standing(code, step.now)
+
+    return hub.ask(hosted_session(player.session), work)
+
+
+def _opened(otree_session: Any) -> Opened:
+    config = otree_session.config
+    source: Source = "demo" if otree_session.is_demo or config[RESOLVED]["demo"] else "live"
+    return Opened(
+        study=config["name"],
+        game=config["app_sequence"][1],
+        settings=config[RESOLVED],
+        places=otree_session.num_participants,
+        source="rehearsal" if REHEARSING or config.get("use_browser_bots") else source,
+        code_version=VERSION,
+    )

@@ -1,0 +1,108 @@
+"""The game page's websocket, `/play/<session>/<participant>`: commands in, views out."""
+
+import asyncio
+import re
+import time
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from starlette.types import Receive, Send
+from websockets.exceptions import ConnectionClosed
+
+from study.hosted import Hosted
+from study.hub import RESTARTING, Hub, Unavailable
+
+PATH = re.compile(r"/play/([a-z0-9]{1,16})/([a-z0-9]{1,16})")
+MAX_MESSAGE_CHARS = 4096
+BURST, PER_SECOND = 300, 20  # messages that one socket may send
+BACKLOG = 16
+MALFORMED, TOO_FAST, TOO_LARGE, UNKNOWN = 1007, 1008, 1009, 4004  # close codes
+
+
+class SocketOutbox:
+    """Each view is whole, so a slow reader can skip old ones and hold up nobody else."""
+
+    def __init__(self) -> None:
+        self._waiting = deque[str](maxlen=BACKLOG)
+        self._wake = asyncio.Event()
+        self._close_code: int | None = None
+
+    def put(self, text: str) -> None:
+        self._waiting.append(text)
+        self._wake.set()
+
+    def close(self, code: int) -> None:
+        self._close_code = self._close_code or code
+        self._wake.set()
+
+    async def drain(self, send: Send) -> None:
+        with suppress(ConnectionClosed):
+            while self._close_code is None:
+                await self._wake.wait()
+                self._wake.clear()
+                while self._waiting:
+                    await send({"type": "websocket.send", "text": self._waiting.popleft()})
+            await send({"type": "websocket.close", "code": self._close_code})
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self) -> None:
+        self._tokens, self._counted = float(BURST), time.monotonic()
+
+    def spend(self) -> bool:
+        now = time.monotonic()
+        self._tokens = min(BURST, self._tokens + (now - self._counted) * PER_SECOND) - 1
+        self._counted = now
+        return self._tokens >= 0
+
+
+async def play(hub: Hub, session: str, person: str, receive: Receive, send: Send) -> None:
+    await receive()
+    await send({"type": "websocket.accept"})
+    outbox = SocketOutbox()
+    sending = asyncio.create_task(outbox.drain(send))
+    try:
+        hosted = hub.at_hand(session) or await asyncio.to_thread(hub.host, session)
+        # The participant code is the credential, as everywhere in oTree.
+        if hosted is None or person not in hosted.session.people:
+            close_code: int | None = UNKNOWN
+        else:
+            close_code = await _converse(hub, hosted, person, outbox, receive)
+    except Unavailable:
+        close_code = RESTARTING
+    except BaseException:
+        sending.cancel()
+        raise
+    if close_code is None:
+        sending.cancel()
+    else:
+        outbox.close(close_code)
+        await sending
+
+
+async def _converse(
+    hub: Hub, hosted: Hosted, person: str, outbox: SocketOutbox, receive: Receive
+) -> int | None:
+    """Pass on commands until the browser leaves, or gives us a reason to close."""
+    allowance, parse = Allowance(), hosted.session.design.parse
+    try:
+        hub.attach(hosted, person, outbox)
+        while True:
+            message: Any = await receive()
+            if message["type"] != "websocket.receive":
+                return None
+            text = message.get("text") or ""
+            if len(text) > MAX_MESSAGE_CHARS:
+                return TOO_LARGE
+            if not allowance.spend():
+                return TOO_FAST
+            try:
+                command = parse(text)
+            except ValueError:
+                return MALFORMED
+            hub.submit(hosted, person, command, outbox)
+    finally:
+        hub.detach(hosted, person, outbox)

@@ -1,0 +1,104 @@
+"""The log, and the hub's promise that nobody hears of an event before it is stored."""
+
+import threading
+
+import pytest
+
+from models.games import commands
+from study.clock import Clock, SessionClock
+from study.hub import Hub, Unavailable
+from study.log import PostgresLog, SqliteLog, Taken, open_log
+from study.store import Store
+from tests.support.servers import eventually
+from tests.support.table import Table
+
+
+@pytest.fixture
+def store(tmp_path, new_database):
+    return Store(tmp_path, new_database())
+
+
+@pytest.fixture
+def hub(store):
+    hub = Hub(store)
+    yield hub
+    hub.stop()
+
+
+@pytest.fixture
+def records():
+    table = Table("mind_reading")
+    table.enter("ann")
+    table.do("ann", commands.AnswerQuiz(answers={"q": "\x00 100% '李"}, wrong=[]))
+    return table.records
+
+
+def arrive(hub, person):
+    hosted = hub.host("session1", lambda: Table("mind_reading").session.opened)
+    hub.ask(hosted, lambda session, step: session.run(person, commands.Arrive(), step))
+
+
+def test_records_come_back_as_written(store, records):
+    with open_log(store) as log:
+        assert log.sessions() == []
+        log.claim()
+        log.append(records)
+    with open_log(store) as log:
+        assert log.read("session1") == records
+        assert log.sessions() == log.unfinished() == ["session1"]
+
+
+def test_a_batch_with_a_repeated_number_is_refused_whole(store, records):
+    with open_log(store) as log:
+        log.claim()
+        log.append(records[:2])
+        with pytest.raises(Exception, match=r"(?i)unique"):
+            log.append([records[2], records[1]])
+        assert log.read("session1") == records[:2]
+
+
+def test_one_writer_at_a_time(store):
+    with open_log(store) as first, open_log(store) as second:
+        first.claim()
+        with pytest.raises(Taken):
+            second.claim()
+
+
+def test_a_page_waits_until_its_event_is_stored(hub, monkeypatch):
+    arrive(hub, "ann")
+    disk = threading.Event()
+    for kind in (SqliteLog, PostgresLog):
+        slow = lambda log, rows, append=kind.append: disk.wait() and append(log, rows)  # noqa: E731
+        monkeypatch.setattr(kind, "append", slow)
+    page = threading.Thread(target=arrive, args=(hub, "bob"))
+    page.start()
+    page.join(0.3)
+    assert page.is_alive()
+    disk.set()
+    page.join()
+    with open_log(hub.store) as log:
+        assert log.read("session1")[-1].event().person == "bob"
+
+
+def test_what_could_not_be_stored_is_refused_and_forgotten(hub, monkeypatch):
+    arrive(hub, "ann")
+    with monkeypatch.context() as broken:
+        for kind in (SqliteLog, PostgresLog):
+            broken.setattr(kind, "append", lambda *_: 1 / 0)
+        with pytest.raises(Unavailable):
+            arrive(hub, "bob")
+    eventually(lambda: hub.at_hand("session1") is None)
+    arrive(hub, "cat")
+    assert list(hub.host("session1").session.people) == ["ann", "cat"]
+
+
+def test_the_clock_stands_still_through_a_stall():
+    wall = [100.0]
+    clock = Clock(lambda: wall[0])
+    session = SessionClock(clock, start=7, hold=0.25)
+    readings = []
+    for passed in (0.25, 0.25, 90, 0.25):
+        wall[0] += passed
+        clock.beat()
+        readings.append(session.now())
+    assert readings == [7, 7.25, 7.75, 8]

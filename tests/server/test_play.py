@@ -1,0 +1,146 @@
+"""A participant's pages and socket, on a real server."""
+
+import re
+import time
+from pathlib import Path
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from coordlab.rehearsal.pages import Visitor
+from models.games.events import Ended, Surveyed
+from models.games.mind_reading.messages import Guessed
+from tests.support.servers import Socket, arrive, eventually, history_of, log_in
+
+QUICK = {
+    "conditions": {"a": "RB"},
+    "matching_seconds": 0,
+    "sender_seconds": 0,
+    "attention_after": 0,
+}
+
+
+def finish_game(server, path):
+    with Socket(server, path) as socket:
+        for number in (1, 2, 3):
+            socket.ask(type="guess", round=number, color="red")
+            socket.ask(type="next", round=number)
+    return socket.frames
+
+
+def test_no_page_can_be_skipped_or_revisited(server):
+    visitor = Visitor()
+    consent = visitor.open(server.create_session("mind_reading", 1, QUICK)["session_wide_url"]).url
+    last = consent.replace("welcome/Consent/1", "closing/Finish/6")
+    assert visitor.open(last).name == visitor.submit().name == "Consent"
+    assert visitor.submit(timeout_happened="1").name == "Consent"
+    assert visitor.submit(consent="yes").name == visitor.submit().name == "Instructions"
+    assert visitor.open(consent, {"consent": "no"}).name == "Instructions"
+    assert (
+        visitor.submit(task="1", scrambler="2", bonus="0").name == visitor.submit().name == "Play"
+    )
+    assert visitor.open(last).name == "Play"
+
+
+def test_a_kill_loses_no_move_and_costs_no_time(server):
+    session = server.create_session("mind_reading", 1, QUICK | {"idle_seconds": 3})
+    _, path = arrive(session)
+    with Socket(server, path) as socket:
+        before = socket.ask(type="guess", round=1, color="red")["view"]
+        server.kill()
+    time.sleep(3.5)
+    server.start()
+    with Socket(server, path) as socket:
+        again = socket.ask(type="guess", round=1, color="red")
+    assert again["refused"] == ""
+    assert again["view"] | {"seconds_left": 3} == before
+    assert len(list(history_of(server, session).of(Guessed))) == 1
+
+
+def test_a_restart_ends_a_game_that_nobody_returns_to_and_the_debrief_still_comes(server):
+    session = server.create_session("mind_reading", 1, QUICK | {"idle_seconds": 1})
+    visitor, path = arrive(session)
+    with Socket(server, path) as socket:
+        socket.ask(type="guess", round=1, color="red")
+        server.kill()
+    server.start()
+    eventually(lambda: list(history_of(server, session).of(Ended)))
+    assert "There was no other person" in visitor.reload().html
+    assert visitor.finish() == "$1.05"
+    assert "DROPPED" in visitor.page.html
+
+
+def test_the_screen_the_payments_tab_and_the_export_agree(server):
+    changes = QUICK | {
+        "currency": "CHF",
+        "reward": 0.1,
+        "participation_fee": 0.7,
+        "final_bonus": 0.2,
+    }
+    session = server.create_session("mind_reading", 2, changes)
+    visitor, path = arrive(session)
+    finish_game(server, path)
+    assert visitor.finish() == "1.00 CHF"
+    assert (
+        "Owed: 1.00 CHF"
+        in log_in(server).get(f"{server.url}/SessionPayments/{session['code']}").text
+    )
+    query = f"app=intake&function_name=custom_export_participants&session_code={session['code']}"
+    assert ",1.00,CHF," in server.rest("GET", f"/api/export_app_custom?{query}").text
+
+
+def test_survey_text_stays_text_and_is_kept_when_too_long(server):
+    session = server.create_session("mind_reading", 1, QUICK | {"consent_text": "<i>{{ x }}"})
+    assert (
+        "&lt;i&gt;{{ x }}"
+        in Visitor().open(session["session_wide_url"] + "?participant_label=a").html
+    )
+    visitor = Visitor()
+    finish_game(server, visitor.reach_game(session["session_wide_url"] + "?participant_label=a"))
+    visitor.reload()
+    refused = visitor.submit(strategy="</textarea><b>", comments="x" * 2001)
+    assert "&lt;/textarea&gt;&lt;b&gt;" in refused.html
+    assert "2,000 characters" in refused.html
+    visitor.submit(strategy="李娜\x00 =1+1")
+    [(_, surveyed)] = history_of(server, session).of(Surveyed)
+    assert surveyed.answers["strategy"] == "李娜 =1+1"
+
+
+def test_nothing_that_reaches_the_browser_gives_the_script_away(sqlite_server):
+    session = sqlite_server.create_session("mind_reading", 1, QUICK)
+    visitor, seen = Visitor(), []
+    visitor.client.hooks["response"].append(lambda got, **_: seen.append(got.url + got.text))
+    seen += finish_game(sqlite_server, visitor.reach_game(session["session_wide_url"]))
+    seen += [p.name + p.read_text() for p in Path("_static").rglob("*") if p.is_file()]
+    text = re.sub(r"</?(no)?script|JavaScript", "", " ".join(seen))
+    giveaways = r"\bRB\b|\b(bots?|script(ed)?|confederates?|automat(on|a)|target|sequences?|fake)\b"
+    assert not re.findall(giveaways, re.sub(r"event\.target", "", text), re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    ("messages", "code"),
+    [
+        (["{"], 1007),
+        (['{"type": "guess", "round": 1, "color": "green"}'], 1007),
+        (["[" * 4000], 1007),
+        ([" " * 5000], 1009),
+        (['{"type": "look"}'] * 1000, 1008),
+    ],
+)
+def test_a_bad_socket_is_closed_and_the_game_goes_on(sqlite_server, messages, code):
+    _, path = arrive(sqlite_server.create_session("mind_reading", 1, QUICK))
+    with Socket(sqlite_server, path) as socket, pytest.raises(ConnectionClosed) as closed:
+        for text in messages:
+            socket.send_text(text)
+        while True:
+            socket.receive()
+    assert closed.value.code == code
+    with Socket(sqlite_server, path) as socket:
+        assert socket.ask(type="guess", round=1, color="red")["refused"] is None
+
+
+def test_a_socket_needs_a_participants_code(sqlite_server):
+    _, path = arrive(sqlite_server.create_session("mind_reading", 1, QUICK))
+    for wrong in (path[:-1], "/play/nosuch/" + path[-8:]):
+        with Socket(sqlite_server, wrong) as socket, pytest.raises(ConnectionClosed, match="4004"):
+            socket.receive()

@@ -1,0 +1,54 @@
+import json
+
+import pandas as pd
+import pytest
+
+import coordlab
+
+
+def test_from_rehearsal_to_comparison(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "postgres://127.0.0.1:1/a_real_study")
+    arguments = ["mind_reading", "--players", 36, "--pace", "fast", "--out", tmp_path, "--json"]
+    status, printed, _ = cli("rehearse", *arguments)
+    summary = json.loads(printed)
+    assert (status, summary["finished"], summary["moves_lost"]) == (0, 36, 0)
+    assert summary["moves_acknowledged"] == 9 * (17 + 19 + 21 + 25)
+    assert 0 < summary["latency_ms"]["p50"] <= summary["latency_ms"]["p99"]
+
+    guesses = pd.read_csv(tmp_path / "mind_reading_guesses.csv")
+    assert set(guesses.source) == {"rehearsal"}
+    assert list(guesses.groupby(["condition", "sequence"]).final.sum()) == [3] * 12
+    compared = json.loads(cli("compare", tmp_path, "--json")[1])
+    assert compared["participants"] == 36
+    assert compared["chose_target"] == guesses.query("final == 1").correct.sum()
+
+
+def test_kills_and_dropouts_lose_nothing(new_database):
+    rehearsal = coordlab.rehearse(
+        "mind_reading",
+        8,
+        model="optimize",
+        kills=2,
+        dropouts=0.25,
+        seed=1,
+        database_url=new_database(),
+    )
+    faults = ("moves_lost", "moves_doubled", "earnings_mismatched")
+    counts = [rehearsal.summary[name] for name in ("kills", "finished", "dropped", *faults)]
+    assert counts == [2, 6, 2, 0, 0, 0]
+    assert set(rehearsal.tables["participants"].stage) == {"done"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["mind_reding", "--players", 2], "did you mean mind_reading"),
+        (["mind_reading", "--players", 0], "players"),
+        (["mind_reading", "--players", 2, "--model", "tq"], "tq"),
+        (["mind_reading", "--players", 2, "--set", "rewrd=1"], "rewrd"),
+        (["mind_reading"], "--players"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, arguments, message):
+    status, printed, error = cli("rehearse", *arguments)
+    assert (status, printed, error.count("\n"), message in error) == (2, "", 1, True)

@@ -1,0 +1,108 @@
+"""Real servers, and small clients for them."""
+
+import asyncio
+import json
+import re
+import time
+
+import pytest
+from websockets.legacy.client import connect
+
+from coordlab.rehearsal.pages import Visitor
+from coordlab.rehearsal.server import LocalServer, http_client
+from study.exports.history import History
+from study.log import open_log
+from study.store import Store
+
+
+def local_server(folder, database_url=""):
+    studies = {"COORDLAB_STUDIES": str(folder / "studies.toml")}
+    return LocalServer(Store(folder, database_url), studies)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, new_database):
+    """One server on each kind of database."""
+    with local_server(tmp_path_factory.mktemp("store"), new_database()) as running:
+        yield running
+        assert "Traceback" not in running.output()
+
+
+@pytest.fixture(scope="module")
+def sqlite_server(tmp_path_factory):
+    with local_server(tmp_path_factory.mktemp("store")) as running:
+        yield running
+        assert "Traceback" not in running.output()
+
+
+def log_in(server, password=None):
+    client = http_client()
+    token = re.search(r'name="(\w+)" value="(\d+)"', client.get(f"{server.url}/login").text)
+    password = server.store.kept_secrets()["OTREE_ADMIN_PASSWORD"] if password is None else password
+    form = {token[1]: token[2], "username": "admin", "password": password}
+    client.post(f"{server.url}/login", form)
+    return client
+
+
+def history_of(server, session):
+    with open_log(server.store) as log:
+        return History(log.read(session["code"]))
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+class Socket:
+    """A websocket with blocking calls."""
+
+    def __init__(self, server, path, cookies=None):
+        self.loop = asyncio.new_event_loop()
+        self.frames = []
+        headers = {"Cookie": "; ".join(f"{k}={v}" for k, v in (cookies or {}).items())}
+        url = server.url.replace("http", "ws") + path
+
+        async def opening():
+            return await connect(url, extra_headers=headers, close_timeout=1, max_size=None)
+
+        self.socket = self.wait(opening())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.wait(self.socket.close())
+        self.loop.close()
+
+    def wait(self, work):
+        return self.loop.run_until_complete(asyncio.wait_for(work, 30))
+
+    def send_text(self, text):
+        self.wait(self.socket.send(text))
+
+    def receive(self):
+        self.frames.append(self.wait(self.socket.recv()))
+        return json.loads(self.frames[-1])
+
+    def ask(self, **command):
+        number = len(self.frames) + 1
+        self.send_text(json.dumps({**command, "id": number}))
+        while (message := self.receive()).get("reply") != number:
+            pass
+        return message
+
+    def until(self, phase):
+        view = self.ask(type="look")["view"]
+        while view["phase"] != phase:
+            view = self.receive()["view"]
+        return view
+
+
+def arrive(session):
+    """Go as far as the game page. Returns the visitor, and the path of their socket."""
+    visitor = Visitor()
+    return visitor, visitor.reach_game(session["session_wide_url"])
