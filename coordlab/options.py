@@ -26,3 +26,21 @@ def add_data_option(parser: argparse.ArgumentParser) -> None:
 
 def add_overwrite_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--overwrite", action="store_true", help="replace earlier files in --out")
+
+
+def add_learner_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--memory", type=float, default=12, metavar="M", help="memory size (default: 12)")
+    add(
+        "--memory-sd",
+        type=float,
+        default=2,
+        metavar="SD",
+        help="how much memory varies in the mind-reading game; 0 fixes the size (default: 2)",
+    )
+    add("--update", default="penalize", help="how memory changes: penalize (default), buffer, bag")
+    add("--ties", default="recent", help="who leads a tie in memory: recent (default) or random")
+
+
+def learner_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("memory", "memory_sd", "update", "ties")}

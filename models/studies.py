@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from models.errors import InputError, did_you_mean
 from models.games.settings import StudySettings
 from models.presets import PRESETS
+from models.text_files import read_text
 
 MAX_FILE_BYTES = 5_000_000
 
@@ -96,14 +97,7 @@ def _derive(name: str, table: Any, studies: Mapping[str, StudySettings]) -> Stud
 
 
 def _read(path: Path) -> dict[str, Any]:
-    if not path.exists():
-        return {}
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path.name} is larger than {MAX_FILE_BYTES:,} bytes")
-    try:
-        return _parse_toml(path.read_text(encoding="utf-8-sig"), path.name)
-    except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8; save it again in that encoding") from None
+    return _parse_toml(read_text(path, MAX_FILE_BYTES), path.name) if path.exists() else {}
 
 
 def _parse_toml(text: str, source: str) -> dict[str, Any]:

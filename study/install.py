@@ -1,5 +1,8 @@
 """Fits the runtime into oTree. The first app of every study calls this as oTree imports it."""
 
+import logging
+from importlib import import_module
+
 from starlette.responses import Response
 from starlette.routing import Route
 
@@ -23,6 +26,9 @@ def install() -> None:
     otree.when_full(_full)
     otree.show_payments(payments_tab)
     otree.forbid_advancing("Participants move on by themselves, and the games' clocks end a wait.")
+    # A browser that vanishes while its socket closes is routine, not an error to report.
+    logging.getLogger("uvicorn.error").addFilter(lambda r: r.msg != "closing handshake failed")
+    import_module("networkx")  # now, and not in the middle of somebody's round
 
 
 def _full() -> Response:

@@ -10,17 +10,12 @@ examples:
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from coordlab.options import add_learner_options, add_overwrite_option, learner_options
 
 if TYPE_CHECKING:
     from models.analysis.results import Results
-
-LEARNER: dict[str, dict[str, Any]] = {
-    "memory": {"type": float, "help": "mean size of the models' memory (default: 12)"},
-    "memory_sd": {"type": float, "help": "its SD between people, or 0 to fix it (default: 2)"},
-    "update": {"help": "how memory changes: penalize (default), buffer or bag"},
-    "ties": {"help": "who leads a tie in memory: recent (default) or random"},
-}
 
 
 def compare(
@@ -54,8 +49,7 @@ def compare(
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="a file or folder of data")
-    for name, details in LEARNER.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", **details)
+    add_learner_options(parser)
     parser.add_argument(
         "--source",
         choices=["live", "demo", "rehearsal", "published"],
@@ -63,15 +57,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--game", help="which game to analyse, if PATH holds several")
     parser.add_argument("--out", metavar="DIR", help="write a report, figures and tables here")
-    parser.add_argument("--overwrite", action="store_true", help="replace an earlier report")
+    add_overwrite_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from coordlab.output import print_json, print_table
 
-    names = [*LEARNER, "source", "game", "out", "overwrite"]
-    given = {name: value for name in names if (value := getattr(args, name)) is not None}
-    results = compare(args.path, **given)
+    given = {name: getattr(args, name) for name in ("source", "game", "out", "overwrite")}
+    results = compare(args.path, **learner_options(args), **given)
     if args.json:
         print_json(results.as_json())
         return

@@ -6,11 +6,10 @@ examples:
 """
 
 import argparse
-import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from coordlab.options import add_set_option, changes
+from coordlab.options import add_learner_options, add_set_option, changes, learner_options
 from models.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,42 +28,37 @@ def predict(
     update: str = "penalize",
     ties: str = "recent",
     by_round: bool = False,
-    settings: Mapping[str, Any] | None = None,
+    changes: Mapping[str, Any] | None = None,
 ) -> "pd.DataFrame":
     """Exact predictions, with a row for each sequence and model.
 
     The columns are `condition`, `number` (the sequence's, within its condition), `sequence`,
     `model` and `p_target`, the chance that the final answer is the target. `by_round` gives a row
-    for every guess, with `round` and `final`. `sequences` replace the study's own, and `settings`
-    change its settings.
+    for every guess, with `round` and `final`. `sequences` replace the study's own, and `changes`
+    amend its settings.
     """
     import pandas as pd
-    from rich.console import Console
-    from rich.progress import track
 
+    from coordlab.output import progress_bar
     from models.simulation.exact import MODELS, target_curve
 
     cells = [
         (condition, number, sequence)
-        for condition, listed in _conditions(study, settings, sequences).items()
+        for condition, listed in _conditions(study, changes, sequences).items()
         for number, sequence in enumerate(listed, 1)
     ]
     jobs = [(*cell, model) for cell in cells for model in _model_names(models or MODELS)]
     rows = []
-    for condition, number, sequence, model in track(
-        jobs,
-        "Predicting",
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    ):
-        curve = target_curve(
-            sequence, model, memory=memory, memory_sd=memory_sd, update=update, ties=ties
-        )
-        rows += [
-            (condition, number, sequence, model, index, index == len(curve), chance)
-            for index, chance in enumerate(curve, 1)
-        ]
+    with progress_bar("Predicting", len(jobs)) as advance:
+        for condition, number, sequence, model in jobs:
+            curve = target_curve(
+                sequence, model, memory=memory, memory_sd=memory_sd, update=update, ties=ties
+            )
+            rows += [
+                (condition, number, sequence, model, index, index == len(curve), chance)
+                for index, chance in enumerate(curve, 1)
+            ]
+            advance()
     table = pd.DataFrame(rows, columns=[*CELL, "model", "round", "final", "p_target"])
     return table if by_round else _final_answers(table)
 
@@ -111,26 +105,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         help="default: tp,two_thirds,optimize,luce; there is also imitate",
     )
-    parser.add_argument("--memory", type=float, default=12, help="memory size (default: 12)")
-    parser.add_argument(
-        "--memory-sd",
-        type=float,
-        default=2,
-        metavar="SD",
-        help="how much memory varies between people; 0 fixes the size (default: 2)",
-    )
-    parser.add_argument(
-        "--update",
-        choices=["penalize", "buffer", "bag"],
-        default="penalize",
-        help="how memory changes after a round (default: penalize)",
-    )
-    parser.add_argument(
-        "--ties",
-        choices=["recent", "random"],
-        default="recent",
-        help="which of two equally frequent colours leads (default: recent)",
-    )
+    add_learner_options(parser)
     parser.add_argument("--by-round", action="store_true", help="also predict each round's guess")
     add_set_option(parser)
 
@@ -138,13 +113,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from coordlab.output import print_json, print_table
 
-    options = {name: getattr(args, name) for name in ("memory", "memory_sd", "update", "ties")}
+    options = learner_options(args)
     table = predict(
         args.study,
         sequences=args.sequence,
         models=args.models,
         by_round=True,
-        settings=changes(args),
+        changes=changes(args),
         **options,
     )
     # People are assigned evenly to sequences, so each sequence has the same weight in a mean.

@@ -1,0 +1,61 @@
+"""Reads a researcher's own network: a text file with two seat numbers on each line."""
+
+import re
+from pathlib import Path
+
+from models.errors import InputError
+from models.networks import Edges
+from models.text_files import read_text
+
+MAX_BYTES = 20_000_000
+SEAT = re.compile(r"\d{1,9}(\.0*)?")
+FIRST_NAMES = {"source", "from", "seat_a"}
+SECOND_NAMES = {"target", "to", "seat_b"}
+
+
+def read_edge_list(path: Path) -> Edges:
+    """Edges between seats from 1, however the file numbers them. Each stands once."""
+    edges, columns, width = set(), (0, 1), 2
+    for number, line in enumerate(read_text(path, MAX_BYTES).splitlines(), 1):
+        cells = _cells(line.partition("#")[0])
+        numbers = [cell for cell in cells if SEAT.fullmatch(cell)]
+        if not any(cells):
+            continue
+        if not edges and not (numbers and (len(cells) > 1 or cells == numbers)):  # a heading
+            columns, width = _columns(cells)
+            continue
+        pair = [cells[column] for column in columns] if len(cells) == width else []
+        if len(pair) != 2 or not all(map(SEAT.fullmatch, pair)):
+            raise InputError(
+                f"{path.name}, line {number}: expected two seat numbers, not {line.strip()!r:.60}. "
+                "With more columns, head the two source and target."
+            )
+        a, b = sorted(int(float(cell)) for cell in pair)
+        if a == b:
+            raise InputError(f"{path.name}, line {number}: seat {a} cannot be its own neighbour")
+        edges.add((a, b))
+    if not edges:
+        raise InputError(f"{path.name} has no line with two seat numbers")
+    seats = {seat: place for place, seat in enumerate(sorted(set().union(*edges)), 1)}
+    return sorted([seats[a], seats[b]] for a, b in edges)
+
+
+def _cells(line: str) -> list[str]:
+    line = line.strip(" ").removesuffix("{}")  # networkx ends each line so
+    cells = [cell.strip().strip("\"'").strip().lower() for cell in re.split(r"[,;\t|]", line)]
+    while len(cells) > 1 and not cells[-1]:
+        cells.pop()
+    words = cells[0].split()
+    spaced = len(cells) == 1 and words and (SEAT.fullmatch(words[0]) or words[0] in FIRST_NAMES)
+    return words if spaced else cells
+
+
+def _columns(header: list[str]) -> tuple[tuple[int, int], int]:
+    """Which two cells of a row are the seats, and how many cells a row has."""
+    first = [place for place, name in enumerate(header) if name in FIRST_NAMES]
+    second = [place for place, name in enumerate(header) if name in SECOND_NAMES]
+    if first and second:
+        return (first[0], second[0]), len(header)
+    if len(header) == 3 and not header[0]:  # R and pandas number their rows
+        return (1, 2), 3
+    return (0, 1), 2

@@ -1,0 +1,59 @@
+"""Who can meet whom. Seats count from 0 here, and from 1 in files that people read."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from random import Random
+from typing import Literal
+
+from models.errors import InputError
+
+Topology = Literal["complete", "lattice", "random", "small_world", "custom"]
+Edges = list[list[int]]  # pairs of seats, as the log stores them
+
+
+def check_network(topology: Topology, seats: int, degree: int) -> None:
+    """Raise an InputError, naming the setting, if no such network exists."""
+    if topology in ("complete", "custom"):
+        return
+    if not 2 <= degree < seats:
+        raise InputError(f"degree must be at least 2 and below players ({seats}), not {degree}")
+    if degree % 2 and topology != "random":
+        raise InputError(f"degree must be even in a {topology} network, not {degree}")
+    if degree * seats % 2:
+        raise InputError(f"with degree {degree}, players must be even, not {seats}")
+
+
+def draw_network(
+    topology: Topology, seats: int, rng: Random, degree: int = 4, rewiring: float = 0.1
+) -> Edges:
+    """A connected network: a ring lattice, a random regular graph, or Watts and Strogatz's.
+
+    Dropouts can leave too few seats for the degree. Everyone then neighbours everyone, and where
+    only the count's parity is at fault, one seat of a random network has a neighbour fewer.
+    """
+    import networkx as nx
+
+    if topology == "complete" or seats <= degree + 1:
+        return [list(pair) for pair in combinations(range(seats), 2)]
+    while True:
+        if topology != "random":
+            graph = nx.watts_strogatz_graph(seats, degree, rewiring * (topology != "lattice"), rng)
+        elif degree == 2:  # the only connected one is a ring
+            graph = nx.cycle_graph(rng.sample(range(seats), seats))
+        elif degree * seats % 2:
+            graph = nx.random_regular_graph(degree, seats - 1, rng)
+            for a, b in rng.sample(sorted(nx.maximal_matching(graph)), degree // 2):
+                graph.remove_edge(a, b)
+                graph.add_edges_from([(a, seats - 1), (b, seats - 1)])
+        else:
+            graph = nx.random_regular_graph(degree, seats, rng)
+        if nx.is_connected(graph):
+            return sorted(sorted(edge) for edge in graph.edges)
+
+
+def neighbor_lists(seats: int, edges: Sequence[Sequence[int]]) -> list[list[int]]:
+    neighbors: list[list[int]] = [[] for _ in range(seats)]
+    for a, b in edges:
+        neighbors[a].append(b)
+        neighbors[b].append(a)
+    return neighbors

@@ -1,0 +1,16 @@
+"""Reads a researcher's small text files."""
+
+from pathlib import Path
+
+from models.errors import InputError
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        if path.stat().st_size > max_bytes:
+            raise InputError(f"{path.name} is larger than {max_bytes:,} bytes")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8; save it again in that encoding") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
