@@ -15,7 +15,7 @@ SECOND_NAMES = {"target", "to", "seat_b"}
 
 def read_edge_list(path: Path) -> Edges:
     """Edges between seats from 1, however the file numbers them. Each stands once."""
-    edges, columns, width = set(), (0, 1), 2
+    edges, columns, width = set[tuple[int, int]](), (0, 1), 2
     for number, line in enumerate(read_text(path, MAX_BYTES).splitlines(), 1):
         cells = _cells(line.partition("#")[0])
         numbers = [cell for cell in cells if SEAT.fullmatch(cell)]
