@@ -15,6 +15,7 @@ _HOMES = {
     "predict": "coordlab.commands.predict",
     "rehearse": "coordlab.rehearsal.run",
     "serve": "coordlab.server",
+    "simulate": "coordlab.commands.simulate",
 }
 
 __all__ = ["InputError", "__version__", *_HOMES]

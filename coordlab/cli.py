@@ -14,6 +14,7 @@ COMMANDS = {
     "serve": "run the server",
     "export": "write the collected data as tidy CSV files, with a codebook",
     "predict": "compute each model's exact prediction",
+    "simulate": "simulate a game or a study many times",
     "compare": "compare data with the models",
     "rehearse": "send scripted participants through a real server",
 }
