@@ -43,11 +43,12 @@ def forget(mind: Mind, name: int) -> None:
     """Drop the oldest copy of a name that is in memory."""
     mind.counts[name] -= 1
     mind.size -= 1
-    passed = False
-    for place in range(mind.size):  # compiled, one full pass beats a search and then a shift
-        here, later = mind.queue[place], mind.queue[place + 1]
-        passed |= here == name
-        mind.queue[place] = later if passed else here
+    close_gap(mind.queue, mind.size, name)
+
+
+def close_gap(queue: list[int], left: int, name: int) -> None:
+    """Take out the name's first copy, which leaves `left` names. The queue keeps its length."""
+    queue.append(queue.pop(queue.index(name, 0, left + 1)))
 
 
 def clear(mind: Mind) -> None:
@@ -58,12 +59,13 @@ def clear(mind: Mind) -> None:
 
 def remember(mind: Mind, said: int, heard: int, dice: Dice) -> None:
     """Add the heard name. What makes way for it depends on the update: penalize, buffer or bag."""
-    if mind.counts[heard] == mind.capacity:
-        return  # a memory that is full of this name would stay as it is
-    if mind.penalize and said != heard and said != NO_NAME and mind.counts[said] > 0:
-        forget(mind, said)
-    elif mind.size == mind.capacity:
-        forget(mind, draw(mind, dice) if mind.bag else mind.queue[0])
+    # `&` and `|` in place of `and` and `or` spare the compiled code some unpredictable branches.
+    penalized = mind.penalize & (said != heard) & (said != NO_NAME) & (mind.counts[said] > 0)
+    oldest = mind.queue[0]
+    if penalized | (mind.size == mind.capacity):
+        if mind.bag and not penalized and mind.counts[oldest] < mind.size:
+            oldest = draw(mind, dice)
+        forget(mind, said if penalized else oldest)
     add(mind, heard)
 
 

@@ -1,17 +1,19 @@
 """A learner's options, checked in one place."""
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from models.errors import InputError, did_you_mean
 from models.learners.mind import Mind
+from models.learners.own_rules import load_rule, own_rule_files
 from models.learners.rules import RULES, Rule
 
 MAX_MEMORY = 1000
 
 Update = Literal["penalize", "buffer", "bag"]
 Ties = Literal["recent", "random"]
+Checked = TypeVar("Checked", bound="Options")
 
 
 class Options(BaseModel):
@@ -29,17 +31,27 @@ class Options(BaseModel):
     learning_rate: float = Field(0.3, ge=0, le=1)
 
 
+def model_names(*, tipping: bool = False) -> list[str]:
+    """Our models, then the researcher's own. `tipping` adds those that are only for tipping."""
+    ours = [name for name, rule in RULES.items() if tipping or not rule.tipping_only]
+    return [*ours, *(name for name in own_rule_files() if name not in RULES)]
+
+
 def find_rule(model: str | Rule) -> Rule:
     if isinstance(model, Rule):
         return model
-    if model not in RULES:
-        raise InputError(f"unknown model {model!r}; {did_you_mean(str(model), RULES)}")
-    return RULES[model]
+    path = own_rule_files().get(model)
+    if path and model in RULES:
+        raise InputError(f"rules/{path.name} has the name of a built-in model; rename it")
+    if not path and model not in RULES:
+        hint = did_you_mean(str(model), model_names(tipping=True))
+        raise InputError(f"unknown model {model!r}; {hint}")
+    return load_rule(path, new_mind) if path else RULES[model]
 
 
 def new_mind(rule: Rule, names: int = 0, **given: Any) -> Mind:
     """An empty mind with room for names 0 to `names` - 1."""
-    options = _check(given)
+    options = check(Options, given)
     if options.memory < rule.least_memory:
         raise InputError(f"this model needs a memory of at least {rule.least_memory}")
     return Mind(
@@ -54,13 +66,15 @@ def new_mind(rule: Rule, names: int = 0, **given: Any) -> Mind:
     )
 
 
-def _check(given: dict[str, Any]) -> Options:
+def check(kind: type[Checked], given: dict[str, Any]) -> Checked:
     try:
-        return Options(**given)
+        return kind(**given)
     except ValidationError as invalid:
         error = invalid.errors()[0]
+        if error["type"] == "value_error":
+            raise InputError(str(error["ctx"]["error"])) from None
         name = str(error["loc"][0])
         if error["type"] == "extra_forbidden":
-            hint = did_you_mean(name, Options.model_fields)
+            hint = did_you_mean(name, kind.model_fields)
             raise InputError(f"unknown option {name!r}; {hint}") from None
         raise InputError(f"{name}: {error['msg'].lower()}, not {error['input']!r:.60}") from None

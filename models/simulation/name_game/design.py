@@ -1,0 +1,78 @@
+"""What to simulate, checked in one place."""
+
+import math
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from models.errors import InputError
+from models.learners.memory_sizes import memory_chances
+from models.learners.options import Options, find_rule
+from models.networks import Topology, check_network
+
+MAX_PLAYERS = 10_000
+
+
+class Design(Options):
+    """Described in docs/simulation.md. The learners' own options are inherited."""
+
+    model: str = "tp"
+    start: Literal["blank", "established"] = "blank"
+    players: int = Field(24, ge=2, le=MAX_PLAYERS)
+    confederates: int = Field(0, ge=0)
+    names: int = Field(10, ge=1, le=10_000)
+    rounds: int = Field(75, ge=1, le=100_000)
+    dissenters: int = Field(2, ge=0)
+    memory_sd: float = Field(0.0, ge=0)
+    network: Topology = "complete"
+    degree: int = 4
+    rewiring: float = Field(0.1, ge=0, le=1)
+    edges: tuple[tuple[int, int], ...] = ()  # of a custom network, with seats from 1
+
+    @property
+    def learners(self) -> int:
+        return self.players - self.confederates
+
+    @property
+    def learner_options(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Options.model_fields))
+
+    @property
+    def mixture(self) -> dict[str, int]:
+        """How many learners follow each model. Those left over go to the largest remainders."""
+        weights = _weights(self.model)
+        due = {name: self.learners * w / sum(weights.values()) for name, w in weights.items()}
+        counts = {name: math.floor(exact) for name, exact in due.items()}
+        by_remainder = sorted(due, key=lambda name: counts[name] - due[name])
+        for name in by_remainder[: self.learners - sum(counts.values())]:
+            counts[name] += 1
+        return counts
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        if self.learners < 1:
+            raise InputError(f"confederates must be fewer than players ({self.players})")
+        for name in self.mixture:
+            if find_rule(name).tipping_only and self.start != "established":
+                raise InputError(f"{name} is for tipping only; add --start established")
+        memory_chances(self.memory, self.memory_sd)
+        check_network(self.network, self.players, self.degree)
+        if (self.network == "custom") != bool(self.edges):
+            raise InputError("a custom network, and no other, takes a list of edges")
+        seats = {seat for edge in self.edges for seat in edge}
+        if seats and seats != set(range(1, self.players + 1)):
+            raise InputError(f"the edges must join seats 1 to {self.players}, as many as players")
+        return self
+
+
+def _weights(model: str) -> dict[str, float]:
+    """Read `tp`, `tp+luce` or `tp:0.75+luce:0.25`."""
+    parts = [part.strip().lower().partition(":") for part in model.split("+")]
+    try:
+        weights = {name.strip(): float(weight if colon else 1) for name, colon, weight in parts}
+    except ValueError:
+        weights = {}
+    alike = len({colon for _, colon, _ in parts}) == 1 and len(weights) == len(parts)
+    if not (alike and min(weights.values()) >= 0 and 0 < sum(weights.values()) < math.inf):
+        raise InputError(f"write a mixture as tp+luce or tp:0.75+luce:0.25, not {model!r:.60}")
+    return weights

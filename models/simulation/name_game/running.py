@@ -1,0 +1,86 @@
+"""Plays a design many times."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+import numpy as np
+from numba.core.errors import NumbaError
+
+from models.errors import InputError
+from models.learners.options import check, find_rule
+from models.learners.rules import RULES
+from models.simulation.batches import Advance, check_effort, run_batches
+from models.simulation.compiler import compiled
+from models.simulation.compiler.native import DICE
+from models.simulation.name_game import lockstep
+from models.simulation.name_game.design import Design
+from models.simulation.name_game.outcomes import Runs, new_goal, new_runs
+from models.simulation.name_game.population import behavior, new_population
+from models.simulation.name_game.seating import new_seating, varies
+
+MOVES_PER_BATCH = 1_000_000  # some milliseconds' work
+MAX_CURVE_POINTS = 100_000_000
+
+
+def simulate_runs(
+    design: Design | None = None,
+    *,
+    runs: int = 1000,
+    seed: int = 0,
+    jobs: int | None = None,
+    curves: bool = False,
+    advance: Advance | None = None,
+    **settings: Any,
+) -> Runs:
+    """Play the name game `runs` times, and return arrays with a row for each run.
+
+    Give a `Design`, or its fields by name:
+
+        found = simulate_runs(model="tp", players=24, names=10, runs=3000, curves=True)
+        found.converged_round[found.converged_round > 0].mean()
+        found.coordination_curve.mean(axis=0)
+        simulate_runs(start="established", players=24, confederates=6).adoption.mean()
+
+    `players` includes confederates. With none and a blank start, a run has converged in the first
+    round in which all but `dissenters` learners say one name. Otherwise that name must be the
+    confederates'. `Runs` describes each array. Neither `jobs` nor `curves` changes the results.
+    `advance` is told how many more runs are done.
+    """
+    design = check(Design, {**dict(design or ()), **settings})
+    check_effort(runs, jobs)
+    if curves and runs * design.rounds > MAX_CURVE_POINTS:
+        raise InputError(f"with curves, runs times rounds must be at most {MAX_CURVE_POINTS:,}")
+    goal, population = new_goal(design, curves), new_population(design)
+    example = new_seating(design, Random(0))
+    play = _compile(design, population, example, goal, np.zeros(1, DICE), new_runs(1, goal))
+
+    def play_batch(size: int, seed: int) -> Runs:
+        own = population._replace(minds=population.minds.copy())
+        dice = np.random.PCG64(seed).random_raw(size).view(DICE)
+        found, rng = new_runs(size, goal), Random(seed)
+        if not varies(design):
+            play(own, example._make(array.copy() for array in example), goal, dice, found)
+            return found
+        for run in (slice(first, first + 1) for first in range(size)):
+            part = Runs._make(array[run] for array in found)
+            play(own, new_seating(design, rng), goal, dice[run], part)
+        return found
+
+    size = max(1, MOVES_PER_BATCH // (design.players * design.rounds))
+    batches = run_batches(play_batch, runs, size=size, seed=seed, jobs=jobs, advance=advance)
+    try:
+        return Runs._make(map(np.concatenate, zip(*batches, strict=True)))
+    except (IndexError, ZeroDivisionError) as error:
+        raise InputError(f"the rule {design.model} failed: {error}") from error
+
+
+def _compile(design: Design, *example: Any) -> Callable[..., None]:
+    rules = tuple(map(find_rule, design.mixture))
+    built_in = set(rules) <= set(RULES.values())
+    try:
+        return compiled(lockstep.kernel(*behavior(rules), built_in), *example)
+    except NumbaError as error:
+        if built_in:
+            raise
+        raise InputError(f"the rule {design.model} cannot be compiled: {error}") from error
