@@ -50,7 +50,7 @@ class About(StagePage):
     def content(cls, settings: StudySettings, person: Person) -> dict[str, Any]:
         return {
             "account": f"{settings.game}/Debrief.html",
-            "settings": settings.model_dump(),
+            "told": settings.disclosures(),
             "debrief_text": paragraphs(settings.debrief_text),
             "outcome": person.outcome,
             "reason": person.reason,

@@ -4,7 +4,10 @@ from typing import Any
 
 from models.games.mind_reading.sequences import PUBLISHED
 from models.games.mind_reading.settings import MindReadingSettings
+from models.games.name_game.settings import NameGameSettings
 from models.games.settings import StudySettings
+
+NAMING: dict[str, Any] = {"title": "The name game"}
 
 PRESETS: dict[str, tuple[type[StudySettings], dict[str, Any]]] = {
     "mind_reading": (MindReadingSettings, {"title": "The signal game"}),
@@ -16,6 +19,23 @@ PRESETS: dict[str, tuple[type[StudySettings], dict[str, Any]]] = {
             "conditions": {"16": PUBLISHED["16"]},
             "matching_seconds": 2,
             "sender_seconds": 0.5,
+        },
+    ),
+    "name_game": (NameGameSettings, NAMING),
+    "name_game_lattice": (NameGameSettings, NAMING | {"network": "lattice"}),
+    "name_game_random": (NameGameSettings, NAMING | {"network": "random"}),
+    "name_game_tipping": (NameGameSettings, NAMING | {"confederates": 6, "rounds": 70}),
+    "name_game_demo": (
+        NameGameSettings,
+        NAMING
+        | {
+            "demo": True,
+            "bots": 23,
+            "rounds": 32,
+            "bot_names": 5,
+            "bot_seconds": 1.5,
+            "bots_keep_pace": False,
+            "feedback_seconds": 1.5,
         },
     ),
 }

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from models.errors import InputError, did_you_mean
-from models.games.settings import StudySettings
+from models.games.settings import StudySettings, explain
 from models.presets import PRESETS
 from models.text_files import read_text
 
@@ -30,7 +30,7 @@ def load_studies(path: Path | None = None) -> dict[str, StudySettings]:
     path = path or studies_file()
     for name, table in _read(path).items():
         try:
-            studies[name] = _derive(name, table, studies)
+            studies[name] = _derive(name, table, studies, path.parent)
         except InputError as error:
             raise InputError(f"{path.name}, [{name}]: {error}") from None
     return studies
@@ -44,15 +44,21 @@ def resolve(name: str, changes: Mapping[str, Any] | None = None) -> StudySetting
     return amend(studies[name], changes or {})
 
 
-def amend(settings: StudySettings, changes: Mapping[str, Any]) -> StudySettings:
+def amend(
+    settings: StudySettings, changes: Mapping[str, Any], folder: Path | None = None
+) -> StudySettings:
+    """Files that the changes name are found from `folder`, or else from the studies file's."""
+    changes = settings.read_files(changes, folder or studies_file().parent)
     return validate(type(settings), {**settings.model_dump(), **changes})
 
 
 def validate(kind: type[StudySettings], values: Mapping[str, Any]) -> StudySettings:
     try:
-        return kind.model_validate(values)
+        settings = kind.model_validate(values)
     except ValidationError as error:
-        raise InputError("; ".join(_explain(kind, found) for found in error.errors())) from None
+        raise InputError(explain(kind, error)) from None
+    settings.check_runnable()
+    return settings
 
 
 def parse_change(text: str) -> tuple[str, Any]:
@@ -65,19 +71,9 @@ def parse_change(text: str) -> tuple[str, Any]:
     return key, _parse_toml(f"value = {value}", f"setting {key}")["value"]
 
 
-def _explain(kind: type[StudySettings], error: Mapping[str, Any]) -> str:
-    name = ".".join(map(str, error["loc"]))
-    if error["type"] == "extra_forbidden":
-        hint = f"; {did_you_mean(name, kind.model_fields)}" if len(error["loc"]) == 1 else ""
-        return f"unknown setting {name!r}{hint}"
-    if error["type"] == "value_error":
-        reason = str(error["ctx"]["error"])
-    else:
-        reason = f"{error['msg'][0].lower()}{error['msg'][1:]}, not {error['input']!r:.60}"
-    return f"setting {name}: {reason}" if name else reason
-
-
-def _derive(name: str, table: Any, studies: Mapping[str, StudySettings]) -> StudySettings:
+def _derive(
+    name: str, table: Any, studies: Mapping[str, StudySettings], folder: Path
+) -> StudySettings:
     if not isinstance(table, dict):
         raise InputError("a setting must stand under a study's [heading]")
     if name in studies:
@@ -93,7 +89,7 @@ def _derive(name: str, table: Any, studies: Mapping[str, StudySettings]) -> Stud
     base = studies.get(preset) or studies.get(preset.lower())
     if base is None:
         raise InputError(f"unknown preset {preset!r}; {did_you_mean(preset, studies)}")
-    return amend(base, changes)
+    return amend(base, changes, folder)
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -13,7 +13,15 @@ RESOLVED = "coordlab_settings"
 MAX_PLACES = 10_000
 
 # The form's one-line boxes would mangle these.
-NOT_IN_FORM = {"title", "consent_text", "debrief_text", "contact", "demo"}
+NOT_IN_FORM = {
+    "title",
+    "consent_text",
+    "debrief_text",
+    "contact",
+    "demo",
+    "face",
+    "confederate_name",
+}
 
 studies = cache(load_studies)
 
@@ -24,7 +32,7 @@ def session_configs() -> list[dict[str, Any]]:
             "name": name,
             "display_name": name,
             "app_sequence": ["intake", settings.game, "debrief"],
-            "num_demo_participants": settings.people_needed(),
+            "num_demo_participants": settings.full_group(),
             **_simple(settings),
         }
         for name, settings in studies().items()

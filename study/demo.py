@@ -15,7 +15,7 @@ def demo_paths() -> dict[str, str]:
     return {
         name: f"/try/{name}/{_signature(name)}"
         for name, settings in studies().items()
-        if settings.demo and settings.people_needed() == 1
+        if settings.demo and settings.full_group() == 1
     }
 
 

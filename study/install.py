@@ -12,7 +12,9 @@ from study.demo import try_demo
 from study.gateway import Gateway
 from study.log import POSTGRES_TIMEOUTS
 from study.markup import notice
+from study.monitor import start_now
 from study.payments import payments_tab
+from study.pictures import picture
 from study.runtime import store
 
 
@@ -21,7 +23,13 @@ def install() -> None:
         store.otree_url, POSTGRES_TIMEOUTS if store.database_url else {"check_same_thread": False}
     )
     otree.wrap_application(Gateway)
-    otree.add_routes([Route("/try/{study}/{signature}", try_demo)])
+    otree.add_routes(
+        [
+            Route("/try/{study}/{signature}", try_demo),
+            Route("/picture/{session}/{participant}", picture),
+        ]
+    )
+    otree.add_admin_action("StartNow", start_now)
     otree.check_new_sessions(session_fields)
     otree.when_full(_full)
     otree.show_payments(payments_tab)

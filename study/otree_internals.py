@@ -13,11 +13,13 @@ import otree.middleware
 import otree.session
 import otree.tasks
 import otree.views.admin
+import otree.views.cbv
 import otree.views.participant
 import otree.views.rest
 import sqlalchemy
 from otree.api import Page
 from otree.models import Participant, Session
+from starlette.concurrency import run_in_threadpool
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
@@ -84,6 +86,20 @@ def wrap_application(wrapper: Callable[[ASGIApp, ASGIApp], ASGIApp]) -> None:
 
 def add_routes(routes: Sequence[Route]) -> None:
     otree.channels.routing.websocket_routes.extend(routes)  # the one list not yet built
+
+
+def add_admin_action(name: str, action: Callable[[Any], str]) -> None:
+    """A form's target, `/<name>/<session code>`, behind oTree's login and its CSRF check."""
+
+    class Action(otree.views.cbv.AdminSessionPage):  # type: ignore[misc]
+        _requires_login = True
+
+        async def post(self, request: Any, code: str) -> Any:
+            message = await run_in_threadpool(action, self.session)
+            otree.views.cbv.enqueue_admin_message("info", message)
+            return self.redirect("AdminReport", code=code)
+
+    add_routes([Route(f"/{name}/{{code}}", Action, methods=["POST"])])
 
 
 def check_new_sessions(fields: Callable[[str, Mapping[str, Any], Any], dict[str, Any]]) -> None:

@@ -12,10 +12,12 @@ from starlette.responses import Response
 
 from models.errors import InputError
 from models.games.commands import AnswerQuiz
+from models.games.lobby.settings import GroupSettings
 from models.games.machine import Command
 from models.games.person import Person, Stage
+from models.money import to_cents
 from study.hub import Unavailable
-from study.markup import escaped, notice, paragraphs
+from study.markup import duration, escaped, notice, paragraphs
 from study.otree_internals import PlainFormPage
 from study.sessions import visit
 
@@ -55,6 +57,7 @@ class StagePage(PlainFormPage):
             "step": cls.step,
             "problem": "",
             "socket": f"/play/{player.session.code}/{person.code}",
+            "picture": f"/picture/{player.session.code}/{person.code}",
         }
         return escaped(common | cls.content(settings, person))
 
@@ -128,3 +131,19 @@ class PlayPage(StagePage):
 
     stages = ("waiting", "playing")
     step = 3
+
+
+class LobbyPlayPage(PlayPage):
+    @classmethod
+    def content(cls, settings: Any, person: Person) -> dict[str, Any]:
+        return lobby_facts(settings)
+
+
+def lobby_facts(settings: GroupSettings) -> dict[str, Any]:
+    pay = to_cents(settings.waiting_pay)
+    return {
+        "alone": settings.demo and settings.full_group() == 1,
+        "lobby_time": duration(settings.lobby_seconds),
+        "ready_time": duration(settings.ready_seconds),
+        "waiting_pay": settings.money(pay) if pay else "",
+    }

@@ -2,5 +2,6 @@
 
 from models.games.design import Design
 from models.games.mind_reading.design import MIND_READING
+from models.games.name_game.design import NAME_GAME
 
-DESIGNS: dict[str, Design] = {design.settings.game: design for design in (MIND_READING,)}
+DESIGNS: dict[str, Design] = {design.settings.game: design for design in (MIND_READING, NAME_GAME)}

@@ -67,6 +67,7 @@ class Machine(ABC):
     def view(self, person: str, now: float) -> View: ...
 
     def decide(self, person: str, command: Command, now: float, rng: Random) -> Events:
+        yield from ()  # a generator, like every other, so that it refuses only when run
         raise Refusal
 
     def next_deadline(self) -> float | None:

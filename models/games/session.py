@@ -53,6 +53,12 @@ class Session:
         self._drive(person.game, self._decide(person, command, step), step)
         self.tick(step)
 
+    def direct(self, command: Command, step: Step) -> None:
+        """Carry out the experimenter's command to the door."""
+        self.tick(step)
+        self._drive(DOOR, self.machines[DOOR].decide("", command, step.now, step.rng), step)
+        self.tick(step)
+
     def tick(self, step: Step) -> None:
         """Do all that is due."""
         while (number := self.timers.first_due(step.now)) is not None:

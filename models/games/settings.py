@@ -1,10 +1,13 @@
 """The settings that every study has. Each game adds its own in a subclass."""
 
+from collections.abc import Mapping
 from decimal import Decimal
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
+from models.errors import did_you_mean
 from models.money import format_money
 
 Money = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=2)]
@@ -82,6 +85,21 @@ class StudySettings(Strict):
     def money(self, cents: int) -> str:
         return format_money(cents, self.currency)
 
+    @classmethod
+    def read_files(cls, changes: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+        """The changes, with any files that they name read in or checked."""
+        return dict(changes)
+
+    def check_runnable(self) -> None:
+        """Check what depends on this computer. Validators must not, so that any log opens."""
+
+    def disclosures(self) -> dict[str, bool]:
+        """What the debrief must own up to."""
+        raise NotImplementedError
+
+    def full_group(self) -> int:
+        return 1
+
     def people_needed(self) -> int:
         """The fewest participants with whom a game can start."""
         return 1
@@ -93,3 +111,20 @@ class StudySettings(Strict):
     def hurried(self, dropouts: bool) -> dict[str, Any]:
         """Changes that shorten the game's waits, and with `dropouts` its patience too."""
         raise NotImplementedError
+
+
+def explain(kind: type[StudySettings], error: ValidationError) -> str:
+    """One line that names each bad setting."""
+    return "; ".join(_explain(kind, found) for found in error.errors()[:5])
+
+
+def _explain(kind: type[StudySettings], error: Mapping[str, Any]) -> str:
+    name = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden":
+        hint = f"; {did_you_mean(name, kind.model_fields)}" if len(error["loc"]) == 1 else ""
+        return f"unknown setting {name!r}{hint}"
+    if error["type"] == "value_error":
+        reason = str(error["ctx"]["error"])
+    else:
+        reason = f"{error['msg'][0].lower()}{error['msg'][1:]}, not {error['input']!r:.60}"
+    return f"setting {name}: {reason}" if name else reason

@@ -1,9 +1,9 @@
 """One session's log, decoded and indexed for the tables."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from models.games.events import Opened, Started
 from models.games.machine import Event
@@ -11,6 +11,7 @@ from models.games.session import Session
 from study.records import Record, refold
 
 E = TypeVar("E", bound=Event)
+T = TypeVar("T")
 
 
 class History:
@@ -21,10 +22,17 @@ class History:
         opened = self.events[0][1]
         assert isinstance(opened, Opened)
         self.opened = opened
+        self._readings: dict[Any, Any] = {}
 
     @cached_property
     def session(self) -> Session:
         return refold(self.events)
+
+    def once(self, reading: "Callable[[History], T]") -> T:
+        """A reading that several tables share."""
+        if reading not in self._readings:
+            self._readings[reading] = reading(self)
+        return cast(T, self._readings[reading])
 
     def of(self, kind: type[E]) -> Iterator[tuple[Record, E]]:
         return ((record, event) for record, event in self.events if isinstance(event, kind))

@@ -6,13 +6,14 @@ from typing import Any
 
 from models.games import events
 from models.games.survey import SURVEY
-from study.exports import mind_reading
+from study.exports import mind_reading, name_game
 from study.exports.conduct import ATTENTION, FLAGS, Conduct
 from study.exports.history import History
 from study.exports.table import PARTICIPANT, Column, Row, Table
 
 CONDUCT: dict[str, Callable[[History], Mapping[str, Conduct]]] = {
     "mind_reading": mind_reading.conduct,
+    "name_game": name_game.conduct,
 }
 
 MOMENTS = {
@@ -68,7 +69,11 @@ PARTICIPANTS = Table(
             "finished; dropped; interrupted, by no fault of theirs; not_seated, if they got no "
             "game; no_consent; or in_progress.",
         ),
-        Column("reason", "word", "Why they did not finish, such as idle or withdrew."),
+        Column(
+            "reason",
+            "word",
+            "Why they left early, such as idle, absent, silent, withdrew or timeout.",
+        ),
         Column(
             "stage",
             "word",

@@ -46,6 +46,8 @@ SOURCE = Column(
     "live for people in a study, demo for a demonstration, rehearsal for scripted participants.",
 )
 PARTICIPANT = Column("participant", "text", "oTree's random code for the participant.")
+GROUP = Column("group", "integer", "The group's number within the session, from 1.")
+SEAT = Column("seat", "integer", "The place in the network, from 1.")
 
 
 @dataclass(frozen=True)

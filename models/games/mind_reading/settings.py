@@ -59,6 +59,9 @@ class MindReadingSettings(StudySettings):
         300.0, description="A participant who does nothing for this long has dropped out."
     )
 
+    def disclosures(self) -> dict[str, bool]:
+        return {"scripted_sender": not self.disclosed}
+
     def moves_expected(self, people: int) -> int:
         lengths = [len(signals) for given in self.conditions.values() for signals in given]
         return people * (sum(lengths) // len(lengths) + 1)

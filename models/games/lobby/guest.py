@@ -1,0 +1,20 @@
+"""Takes a scripted player through the lobby."""
+
+from dataclasses import dataclass
+
+from models.games.design import ScriptedPlayer, Think
+from models.games.lobby.messages import Ready
+from models.games.machine import Command, View
+
+ASKED = ("called", "away")
+
+
+@dataclass
+class ViaLobby:
+    player: ScriptedPlayer
+
+    def notice(self, view: View, think: Think) -> float | None:
+        return think() if view["phase"] in ASKED else self.player.notice(view, think)
+
+    def act(self, view: View) -> Command | None:
+        return Ready() if view["phase"] in ASKED else self.player.act(view)

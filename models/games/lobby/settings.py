@@ -1,0 +1,96 @@
+"""Settings of every game that is played in groups."""
+
+from decimal import Decimal
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field, ValidationError, model_validator
+
+from models.errors import InputError, did_you_mean
+from models.games.settings import Limit, Money, StudySettings, explain
+
+MAX_PLAYERS = 2000
+
+
+class GroupSettings(StudySettings):
+    # What a treatment may change: nothing that the instructions mention.
+    treatable: ClassVar[tuple[str, ...]]
+
+    players: int = Field(24, ge=2, le=MAX_PLAYERS, description="Seats in a network, bots included.")
+    bots: int = Field(0, ge=0, description="Seats that ordinary bots hold from the start.")
+    treatments: list[dict[str, Any]] = Field(
+        [],
+        max_length=100,
+        description="Tables of settings that differ between networks. Each network gets one of "
+        "those used least so far in the session, at random.",
+    )
+    networks: int = Field(
+        0, ge=0, description="The most networks that a session forms. 0 sets no limit."
+    )
+    lobby_seconds: Limit = Field(600.0, description="The longest that anyone waits for a network.")
+    underfilled: Literal["release", "start_smaller", "fill_with_bots"] = Field(
+        "release",
+        description="What happens at that limit: `release` the person with pay, `start_smaller`, "
+        "or `fill_with_bots`.",
+    )
+    min_people: int = Field(
+        6, ge=1, description="The fewest people with whom an underfilled network starts."
+    )
+    ready_seconds: Limit = Field(20.0, description="Time to answer the ready check.")
+    manual_start: bool = Field(
+        False, description="Even a full lobby waits for the experimenter, or for its limit."
+    )
+    waiting_pay: Money = Field(Decimal("0.15"), description="Earned per minute in the lobby.")
+
+    @model_validator(mode="after")
+    def _check_seats(self) -> Self:
+        for number, treatment in enumerate(self.treatments, 1):
+            if unknown := next((name for name in treatment if name not in self.treatable), None):
+                hint = did_you_mean(unknown, self.treatable)
+                raise InputError(f"treatments, number {number}: cannot vary {unknown!r}; {hint}")
+            try:
+                self.treated(treatment)
+            except ValidationError as error:
+                reason = explain(type(self), error)
+                raise InputError(f"treatments, number {number}: {reason}") from None
+        if self.people_seats < 1:
+            raise InputError(
+                f"players ({self.players}) leaves no seat for a person beside the bots"
+            )
+        return self
+
+    @property
+    def people_seats(self) -> int:
+        return self.players - self.bots
+
+    def treated(self, treatment: dict[str, Any]) -> Self:
+        return self.model_validate({**self.model_dump(), **treatment, "treatments": []})
+
+    def variants(self) -> list[Self]:
+        """The settings under each treatment."""
+        return [self.treated(treatment) for treatment in self.treatments] or [self]
+
+    def fewest_possible(self) -> int:
+        """Nobody can play alone."""
+        alone = self.people_seats == self.players and self.underfilled != "fill_with_bots"
+        return 2 if alone else 1
+
+    def fewest_allowed(self) -> int:
+        """The fewest people with whom the lobby starts a network by itself."""
+        if self.underfilled == "release":
+            return self.people_seats
+        return min(max(self.min_people, self.fewest_possible()), self.people_seats)
+
+    def full_group(self) -> int:
+        return max(variant.people_seats for variant in self.variants())
+
+    def people_needed(self) -> int:
+        return max(variant.fewest_allowed() for variant in self.variants())
+
+    def people_seated(self, arrivals: int) -> int:
+        """About how many of these get a game."""
+        group = self.full_group()
+        return min(arrivals // group, self.networks or arrivals) * group or arrivals
+
+    def disclosures(self) -> dict[str, bool]:
+        seated = any(variant.people_seats < variant.players for variant in self.variants())
+        return {"bots": seated or self.underfilled == "fill_with_bots"}

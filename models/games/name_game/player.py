@@ -1,0 +1,30 @@
+"""A scripted participant in the name game."""
+
+from random import Random
+
+from models.errors import InputError
+from models.games.design import Think
+from models.games.machine import Command, View
+from models.games.name_game.messages import SayName
+from models.games.name_game.settings import NameGameSettings
+
+
+class Namer:
+    def __init__(self, settings: NameGameSettings, model: str, rng: Random) -> None:
+        self.learner, self.rng = settings.new_learner(model), rng
+        if self.learner.rule.tipping_only:
+            raise InputError(f"model {model} needs an established convention")
+        self.learner.hear(None, settings.first_name(rng))
+        self.heard_round = 0
+
+    def notice(self, view: View, think: Think) -> float | None:
+        return think() if view["phase"] == "naming" else None
+
+    def act(self, view: View) -> Command | None:
+        if view["phase"] != "naming":
+            return None
+        for number, said, heard, _ in view["history"]:
+            if number > self.heard_round:
+                self.heard_round = number
+                self.learner.hear(said, heard)
+        return SayName(round=view["round"], name=self.learner.choose(self.rng).capitalize())

@@ -1,0 +1,33 @@
+"""Draws a network, and who sits where."""
+
+from random import Random
+
+from models.games.name_game.messages import Role, Seated
+from models.games.name_game.settings import NameGameSettings
+from models.networks import Edges, draw_network
+
+
+def seat_everyone(settings: NameGameSettings, people: list[str], rng: Random) -> Seated:
+    bots, confederates = settings.bots, settings.confederate_seats
+    if settings.underfilled == "fill_with_bots":
+        bots += settings.people_seats - len(people)
+    else:  # a smaller network keeps its share of confederates
+        shrunk_to = (len(people) + bots) / (settings.players - confederates)
+        confederates = max(int(confederates * shrunk_to + 0.5), min(confederates, 1))
+    seats: list[tuple[Role | None, str | None]] = [("human", person) for person in people]
+    seats += [("bot", None) for _ in range(bots)]
+    seats += [("confederate", None) for _ in range(confederates)]
+
+    edges: Edges | None = None
+    if settings.network == "custom":
+        edges = settings.custom_edges()
+        seats += [(None, None)] * (settings.players - len(seats))
+    elif settings.network != "complete":
+        edges = draw_network(settings.network, len(seats), rng, settings.degree, settings.rewiring)
+    rng.shuffle(seats)
+
+    orders = [rng.sample(settings.name_list, len(settings.name_list)) for _ in seats]
+    first_names = [
+        settings.first_name(rng) if role and not person else None for role, person in seats
+    ]
+    return Seated([r for r, _ in seats], [p for _, p in seats], edges, first_names, orders)

@@ -1,0 +1,33 @@
+"""The name game's pages and wording. Its rules are in models/games/name_game."""
+
+from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
+
+from name_game.pages import Instructions, Play
+from study.exports.admin import custom_export_of
+from study.exports.name_game import GROUPS, MOVES
+from study.exports.networks import NETWORKS
+
+
+class C(BaseConstants):
+    NAME_IN_URL = "names"
+    PLAYERS_PER_GROUP = None
+    NUM_ROUNDS = 1
+
+
+class Subsession(BaseSubsession):
+    pass
+
+
+class Group(BaseGroup):
+    pass
+
+
+class Player(BasePlayer):
+    pass
+
+
+custom_export_moves = custom_export_of(MOVES)
+custom_export_groups = custom_export_of(GROUPS)
+custom_export_networks = custom_export_of(NETWORKS)
+
+page_sequence = [Instructions, Play]
