@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 #   sweep(study, *, runs, seed, jobs, **options) -> Sweep, where `study` is settings or None
 GAMES = [
     "name_game",
+    "color_guess",
 ]
 RUNS = 1000
 
