@@ -129,7 +129,7 @@ def _repair(
         rng.shuffle(swaps)
         effort += len(swaps) * (len(circles[seat]) + 10) + len(gaps) // 10
         if rng.random() > RANDOM_REPAIRS:
-            swaps.sort(key=lambda swap: harm(*swap, taken))
+            swaps.sort(key=lambda swap: harm(swap[0], swap[1], taken))
         holder, given_up = swaps[0]
         hands[holder] = [taken if held == given_up else held for held in hands[holder]]
         count(given_up, holder, -1)
