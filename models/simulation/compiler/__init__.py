@@ -4,14 +4,18 @@ numba's disk cache notices an edit only to the outermost function's file. So eac
 under a fingerprint of all the code and constants that it reaches, as they are in memory.
 """
 
+import re
 from collections.abc import Callable
 from hashlib import sha256
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import register_jitable
 
+from models.errors import InputError
 from models.simulation.compiler import native
 from models.simulation.compiler.reach import describe, reach
 
@@ -30,13 +34,36 @@ def compiled(kernel: Callable[..., None], *example: Any) -> Callable[..., None]:
     fingerprint = sha256(repr(parts).encode()).hexdigest()[:24]
     if fingerprint not in _kernels:
         for function in set(functions) - _registered:
-            ours = function.__module__.startswith("models.")
-            register_jitable(**(FAST if ours else CHECKED))(function)
+            register_jitable(**(CHECKED if _is_own(function) else FAST))(function)
             _registered.add(function)
         entry = FunctionType(_entry.__code__, {"__name__": __name__, "_kernel": kernel})
         entry.__qualname__ = f"kernel_{fingerprint}"  # which names its files in the cache
-        _kernels[fingerprint] = numba.njit((signature,), cache=True, nogil=True, _nrt=False)(entry)
+        try:
+            jit = numba.njit((signature,), cache=True, nogil=True, _nrt=False)
+            _kernels[fingerprint] = jit(entry)
+        except (NumbaError, UnsupportedBytecodeError) as error:
+            if not (files := sorted({f.__code__.co_filename for f in functions if _is_own(f)})):
+                raise
+            raise InputError(_explain(str(error), files)) from error
     return _kernels[fingerprint]
+
+
+def _is_own(function: Callable[..., Any]) -> bool:
+    return not function.__module__.startswith("models.")
+
+
+def _explain(report: str, files: list[str]) -> str:
+    """numba's report runs to pages. The place that it names first is the deepest."""
+    for file, line in re.findall(r'File "(.+?)", line (\d+)', report):
+        if path := next((Path(own) for own in files if Path(own).name == Path(file).name), None):
+            where = f"{path.parent.name}/{path.name}, line {line}"
+            break
+    else:
+        where = ", ".join(f"{path.parent.name}/{path.name}" for path in map(Path, files))
+    return (
+        f"{where} cannot be compiled. A rule keeps to numbers, loops, math, the fields of Mind and "
+        "the steps in models.learners.mind, with no lists, sets, dicts or text of its own"
+    )
 
 
 _kernel: Callable[..., None]

@@ -7,10 +7,11 @@ from pydantic import Field, model_validator
 
 from models.errors import InputError
 from models.learners.memory_sizes import memory_chances
-from models.learners.options import Options, find_rule
+from models.learners.options import MAX_MEMORY, Options, find_rule
 from models.networks import Topology, check_network
 
 MAX_PLAYERS = 10_000
+MAX_MOVES = 20_000_000
 
 
 class Design(Options):
@@ -29,9 +30,35 @@ class Design(Options):
     rewiring: float = Field(0.1, ge=0, le=1)
     edges: tuple[tuple[int, int], ...] = ()  # of a custom network, with seats from 1
 
+    # A live game's schedule. The names are those of a study's settings, where it has them.
+    pairing: Literal["lockstep", "free"] = "lockstep"
+    answer_seconds: float = Field(3.5, ge=0.001, le=3600)
+    feedback_seconds: float = Field(2.0, ge=0)
+    rematch_seconds: float = Field(3.0, ge=0.001)
+    game_seconds: float = Field(1e12, gt=0)
+    max_rounds: int = Field(0, ge=0)
+    bots: int = Field(0, ge=0)
+    bot_model: str = "tp"
+    bot_memory: int = Field(12, ge=1, le=MAX_MEMORY)
+    trigger_round: int | None = Field(None, ge=0)  # None commits confederates from the start
+    consensus_share: float = Field(0.9, gt=0.5, le=1)
+    challenger: int | None = Field(None, ge=1)  # the rank of their name; None takes the least used
+    closed_list: bool = False  # first names are then all as likely
+
     @property
     def learners(self) -> int:
-        return self.players - self.confederates
+        """Those who stand for people."""
+        return self.players - self.confederates - self.bots
+
+    @property
+    def timed(self) -> bool:
+        """Does it take more than the paper's common rounds?"""
+        return self.pairing == "free" or self.trigger_round is not None or self.bots > 0
+
+    @property
+    def has_bots(self) -> bool:
+        """Confederates are bots until they turn."""
+        return self.timed and self.learners < self.players
 
     @property
     def learner_options(self) -> dict[str, Any]:
@@ -51,7 +78,11 @@ class Design(Options):
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
         if self.learners < 1:
-            raise InputError(f"confederates must be fewer than players ({self.players})")
+            raise InputError(f"confederates and bots must be fewer than players ({self.players})")
+        if self.players * self.rounds > MAX_MOVES:
+            raise InputError(f"players times rounds must be at most {MAX_MOVES:,}")
+        if self.start == "established" and self.trigger_round is not None:
+            raise InputError("confederates who wait for a trigger need a blank start")
         for name in self.mixture:
             if find_rule(name).tipping_only and self.start != "established":
                 raise InputError(f"{name} is for tipping only; add --start established")
@@ -62,6 +93,8 @@ class Design(Options):
         seats = {seat for edge in self.edges for seat in edge}
         if seats and seats != set(range(1, self.players + 1)):
             raise InputError(f"the edges must join seats 1 to {self.players}, as many as players")
+        if any(a == b for a, b in self.edges):
+            raise InputError("edges: a seat cannot be its own neighbour")
         return self
 
 

@@ -1,6 +1,7 @@
-"""The learners of a run, as records for compiled code. Confederates come after them, mindless."""
+"""The minds of a run, as records for compiled code, and the rules that they follow."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ OLD_NAME = 0
 
 class Population(NamedTuple):
     minds: NDArray[Any]
+    learners: int  # any further minds are bots'
     capacities: NDArray[np.int64]  # the memory sizes that can be drawn
     capacity_table: NDArray[Any]
     thresholds: NDArray[np.float64]  # by rule and memory size
@@ -26,34 +28,44 @@ class Population(NamedTuple):
     established: bool
 
 
-def new_population(design: Design) -> Population:
+def rules_of(design: Design) -> tuple[Rule, ...]:
+    """In the order that a mind's `rule` counts them."""
+    return tuple(map(find_rule, [*design.mixture, *[design.bot_model] * design.has_bots]))
+
+
+def new_population(design: Design, rules: tuple[Rule, ...]) -> Population:
     sizes = memory_chances(design.memory, design.memory_sd)
-    rules = [find_rule(name) for name in design.mixture]
     names = 1 if design.start == "established" else design.names
-    minds = np.zeros(design.learners, mind_record(max(sizes), names + 1))
-    minds["rule"] = np.repeat(range(len(rules)), list(design.mixture.values()))
-    for index, rule in enumerate(rules):
-        mind = new_mind(rule, **design.learner_options)
-        for field in set(mind.__slots__) - {"queue", "counts"}:
-            minds[field][minds["rule"] == index] = getattr(mind, field)
+    groups = [(count, design.learner_options) for count in design.mixture.values()]
+    groups += [(design.players - design.learners, {"memory": design.bot_memory})] * design.has_bots
+    kinds = np.repeat(range(len(groups)), [count for count, _ in groups])
+    minds = np.zeros(len(kinds), mind_record(max(*sizes, design.bot_memory), names + 1))
+    minds["rule"] = kinds
+    for kind, (rule, (_, options)) in enumerate(zip(rules, groups, strict=True)):
+        mind = new_mind(rule, **options)
+        for field in {field.name for field in fields(mind)} - {"queue", "counts"}:
+            minds[field][kinds == kind] = getattr(mind, field)
     return Population(
         minds,
+        design.learners,
         np.array(list(sizes), np.int64),
         _alias_table(list(sizes.values())),
         np.array([[rule.threshold(size) for size in sizes] for rule in rules], np.float64),
-        _alias_table([1 / rank for rank in range(1, names + 1)]),
+        _alias_table([1 if design.closed_list else 1 / rank for rank in range(1, names + 1)]),
         design.start == "established",
     )
 
 
 def begin(hear: Hear, population: Population, dice: Any) -> None:
-    """Give each learner a memory size, and the old name or one name drawn with weight 1/rank."""
-    for mind in population.minds:
+    """Give each mind its size, and the old name or one first name."""
+    for player in range(len(population.minds)):
+        mind = population.minds[player]
         clear(mind)
         mind.said, mind.evidence = NO_NAME, 0.0
-        size = _draw(population.capacity_table, dice) if len(population.capacities) > 1 else 0
-        mind.capacity = population.capacities[size]
-        mind.threshold = population.thresholds[mind.rule, size]
+        if len(population.capacities) > 1 and player < population.learners:
+            size = _draw(population.capacity_table, dice)
+            mind.capacity = population.capacities[size]
+            mind.threshold = population.thresholds[mind.rule, size]
         if population.established:
             establish(hear, mind, OLD_NAME, dice)
         else:

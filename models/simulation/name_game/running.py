@@ -5,18 +5,17 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from numba.core.errors import NumbaError
 
 from models.errors import InputError
-from models.learners.options import check, find_rule
-from models.learners.rules import RULES
+from models.learners.options import check
+from models.learners.rules import RULES, Rule
 from models.simulation.batches import Advance, check_effort, run_batches
 from models.simulation.compiler import compiled
 from models.simulation.compiler.native import DICE
-from models.simulation.name_game import lockstep
+from models.simulation.name_game import lockstep, timeline
 from models.simulation.name_game.design import Design
 from models.simulation.name_game.outcomes import Runs, new_goal, new_runs
-from models.simulation.name_game.population import behavior, new_population
+from models.simulation.name_game.population import behavior, new_population, rules_of
 from models.simulation.name_game.seating import new_seating, varies
 
 MOVES_PER_BATCH = 1_000_000  # some milliseconds' work
@@ -45,26 +44,34 @@ def simulate_runs(
     `players` includes confederates. With none and a blank start, a run has converged in the first
     round in which all but `dissenters` learners say one name. Otherwise that name must be the
     confederates'. `Runs` describes each array. Neither `jobs` nor `curves` changes the results.
+    `study_design` gives the design of a study.
     `advance` is told how many more runs are done.
     """
     design = check(Design, {**dict(design or ()), **settings})
     check_effort(runs, jobs)
     if curves and runs * design.rounds > MAX_CURVE_POINTS:
         raise InputError(f"with curves, runs times rounds must be at most {MAX_CURVE_POINTS:,}")
-    goal, population = new_goal(design, curves), new_population(design)
+    rules = rules_of(design)
+    goal, population = new_goal(design, curves), new_population(design, rules)
     example = new_seating(design, Random(0))
-    play = _compile(design, population, example, goal, np.zeros(1, DICE), new_runs(1, goal))
+
+    def workspace() -> list[timeline.Timeline]:
+        return [timeline.workspace(design)] if design.timed else []
+
+    play = _compile(
+        design, rules, population, example, goal, np.zeros(1, DICE), new_runs(1, goal), *workspace()
+    )
 
     def play_batch(size: int, seed: int) -> Runs:
-        own = population._replace(minds=population.minds.copy())
+        own, space = population._replace(minds=population.minds.copy()), workspace()
         dice = np.random.PCG64(seed).random_raw(size).view(DICE)
         found, rng = new_runs(size, goal), Random(seed)
         if not varies(design):
-            play(own, example._make(array.copy() for array in example), goal, dice, found)
+            play(own, example._make(array.copy() for array in example), goal, dice, found, *space)
             return found
         for run in (slice(first, first + 1) for first in range(size)):
             part = Runs._make(array[run] for array in found)
-            play(own, new_seating(design, rng), goal, dice[run], part)
+            play(own, new_seating(design, rng), goal, dice[run], part, *space)
         return found
 
     size = max(1, MOVES_PER_BATCH // (design.players * design.rounds))
@@ -75,12 +82,8 @@ def simulate_runs(
         raise InputError(f"the rule {design.model} failed: {error}") from error
 
 
-def _compile(design: Design, *example: Any) -> Callable[..., None]:
-    rules = tuple(map(find_rule, design.mixture))
+def _compile(design: Design, rules: tuple[Rule, ...], *example: Any) -> Callable[..., None]:
+    say, hear = behavior(rules)
     built_in = set(rules) <= set(RULES.values())
-    try:
-        return compiled(lockstep.kernel(*behavior(rules), built_in), *example)
-    except NumbaError as error:
-        if built_in:
-            raise
-        raise InputError(f"the rule {design.model} cannot be compiled: {error}") from error
+    kernel = timeline.kernel(say, hear) if design.timed else lockstep.kernel(say, hear, built_in)
+    return compiled(kernel, *example)

@@ -15,7 +15,7 @@ from models.simulation.name_game.design import Design
 class Seating(NamedTuple):
     """Seat s neighbours `neighbors[starts[s]:starts[s + 1]]`. A complete network lists none."""
 
-    starts: NDArray[np.uint32]
+    starts: NDArray[np.int64]
     neighbors: NDArray[np.uint32]
     player_in: NDArray[np.uint32]  # by seat
     order: NDArray[np.uint32]  # of seats
@@ -35,7 +35,7 @@ def new_seating(design: Design, rng: Random) -> Seating:
         edges = draw_network(design.network, design.players, rng, design.degree, design.rewiring)
     neighbors = neighbor_lists(design.players, edges)
     return Seating(
-        np.fromiter(accumulate(map(len, neighbors), initial=0), np.uint32),
+        np.fromiter(accumulate(map(len, neighbors), initial=0), np.int64),
         np.fromiter(chain(*neighbors), np.uint32),
         *(np.zeros(design.players, kind) for kind in (np.uint32, np.uint32, np.int32, NAME, NAME)),
     )

@@ -1,0 +1,162 @@
+"""Simulate the name game: how a convention emerges, or how confederates overturn one.
+
+Options take lists and ranges, such as tp,luce or 2..8 or 0..0.5:0.02, and every combination is
+run. With a study's name in place of name_game, the defaults are that study's settings.
+
+examples:
+  coordlab simulate name_game --model tp,optimize,imitate,luce --players 24,48 --names 100
+  coordlab simulate name_game --start established --confederates 2..8 --out tipping
+  coordlab simulate name_game --model tp:0.75+luce:0.25 --network lattice
+  coordlab simulate name_game_tipping --model tp,luce --set players=30
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from models.errors import InputError
+
+if TYPE_CHECKING:
+    from models.games.name_game.settings import NameGameSettings
+    from models.simulation.name_game import Design
+    from models.simulation.sweep import Row, Sweep
+
+OPTIONS = {
+    "model": "tp (default), two_thirds, optimize, luce, imitate, bayes, your own, or a mixture",
+    "start": "blank (default), or established on an old name",
+    "players": "seats, confederates included (default: 24)",
+    "confederates": "seats that say a new name (default: 0)",
+    "share": "or their share of the seats, rounded to the nearest seat",
+    "names": "how many first names there are to draw from (default: 10)",
+    "rounds": "default: 75",
+    "dissenters": "converged means that all but this many agree (default: 2)",
+    "network": "complete (default), lattice, random or small_world",
+    "degree": "neighbours in those networks (default: 4)",
+    "rewiring": "share of a small world's edges moved (default: 0.1)",
+    "pairing": "lockstep (default), or free as in a live game",
+    "answer_seconds": "mean time to answer in a live game (default: 3.5)",
+    "memory": "memory size (default: 12)",
+    "memory_sd": "how much it varies between learners (default: 0)",
+    "update": "penalize (default), buffer or bag",
+    "ties": "recent (default) or random",
+    "threshold_noise": "SD of noise on the threshold (default: 0)",
+    "random_pick": "chance of saying any remembered name (default: 0)",
+    "runner_up": "chance of saying the second most frequent name (default: 0)",
+    "prior": "bayes: first belief in the old name (default: 0.75)",
+    "learning_rate": "bayes: step towards the posterior (default: 0.3)",
+}
+EMERGENCE = {"converged": "Share of runs that converge", "mean_round": "Mean round of convergence"}
+TIPPING = {"adoption": "Adoption of the new name", "flipped": "Share of runs in which most adopt"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    for name, text in OPTIONS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", metavar="LIST", help=text)
+    parser.add_argument("--edge-list", metavar="FILE", help="your own network, a pair on each line")
+
+
+def sweep(
+    study: "NameGameSettings | None",
+    *,
+    runs: int,
+    seed: int,
+    jobs: int | None,
+    edge_list: str | Path | None = None,
+    **options: Any,
+) -> "Sweep":
+    from coordlab.output import progress_bar
+    from models.simulation.name_game import simulate_runs
+    from models.simulation.name_game.summary import summarize, tipping_points
+    from models.simulation.sweep import Sweep, grid
+
+    cells, varied = grid(dict(sorted(options.items(), key=lambda item: item[0] != "model")))
+    network = _own_network(edge_list)
+    planned = [plan for cell in cells for plan in _plan(study, network | cell)]
+    varied += ["treatment"] * bool(study and study.treatments)
+
+    found = dict.fromkeys((design for design, _ in planned), dict[str, Any]())  # shares can repeat
+    with progress_bar("Simulating", len(found) * runs) as advance:
+        for design in found:
+            played = simulate_runs(design, runs=runs, seed=seed, jobs=jobs, advance=advance)
+            found[design] = summarize(played)
+    rows = [{**settings, "runs": runs, **found[design]} for design, settings in planned]
+
+    tipping = [design.start == "established" or design.confederates > 0 for design in found]
+    measures = (EMERGENCE if not all(tipping) else {}) | (TIPPING if any(tipping) else {})
+    others = [name for name in varied if name not in ("confederates", "share")]
+    points = tipping_points(rows, list(dict.fromkeys(["model", *others])))
+    tables = {"tipping_points": points} if others != varied else {}
+    notes = [_shared(rows[0], [*options], varied, study is not None) + f", seed {seed}."]
+    notes += ["A tipping share is where mean adoption reaches a half."] * bool(tables)
+    return Sweep("The name game, simulated", rows, varied, measures, notes, tables)
+
+
+def _own_network(edge_list: str | Path | None) -> "Row":
+    from models.edge_list import read_edge_list
+
+    if edge_list is None:
+        return {}
+    edges = read_edge_list(Path(edge_list).expanduser())
+    return {"network": "custom", "players": max(map(max, edges)), "edges": edges}
+
+
+def _plan(study: "NameGameSettings | None", cell: "Row") -> Iterator[tuple["Design", "Row"]]:
+    """A cell's design, or one for each of a study's treatments, with the settings to report."""
+    if "share" in cell and "confederates" in cell:
+        raise InputError("give confederates or share, not both")
+    share = _share(cell.pop("share")) if "share" in cell else None
+    designs = _study_designs(study, cell, share) if study else [_paper_design(cell, share)]
+    for number, design in enumerate(designs, 1):
+        settings = design.model_dump()
+        row = {name: settings[name] for name in [*OPTIONS, *cell] if name in settings}
+        row.pop("edges", None)
+        row |= {"realised_share": design.confederates / design.players}
+        row |= {} if share is None else {"share": share}
+        yield design, row | ({"treatment": number} if study and study.treatments else {})
+
+
+def _share(given: Any) -> float:
+    try:
+        if 0 <= float(given) < 1:
+            return float(given)
+    except ValueError:
+        pass
+    raise InputError(f"share must be at least 0 and below 1, not {given!r:.60}")
+
+
+def _paper_design(cell: "Row", share: float | None) -> "Design":
+    from models.learners.options import check
+    from models.simulation.name_game import Design
+
+    design = check(Design, cell)
+    if share is None:
+        return design
+    return check(Design, cell | {"confederates": int(share * design.players + 0.5)})
+
+
+def _study_designs(study: "NameGameSettings", cell: "Row", share: float | None) -> list["Design"]:
+    """Options that are also settings change the study, so that it is checked as a whole."""
+    from models.simulation.name_game import study_design
+    from models.studies import amend
+
+    changes = {name: value for name, value in cell.items() if name in type(study).model_fields}
+    people = {name: value for name, value in cell.items() if name not in changes}
+    if share is not None or "confederates" in cell:
+        changes["confederate_share"] = share
+    treated = {name for treatment in study.treatments for name in treatment}
+    if clash := sorted(treated & changes.keys()):
+        raise InputError(f"the study's treatments already set {clash[0]}")
+    amended: Any = amend(study, changes)
+    return [study_design(variant, **people) for variant in amended.variants()]
+
+
+def _shared(row: "Row", given: list[str], varied: list[str], is_study: bool) -> str:
+    main = ["start", "players", "confederates", "network", "pairing", "rounds", "memory"]
+    hidden = {*varied, *["confederates"] * ("share" in varied), *["start"] * is_study}
+    hidden |= set(main) if "treatment" in varied else set()
+    names = [
+        name for name in dict.fromkeys(["model", *main, *given]) if name in row.keys() - hidden
+    ]
+    text = ", ".join(f"{name.replace('_', ' ')} {row[name]}" for name in [*names, "runs"])
+    return f"With {text}"

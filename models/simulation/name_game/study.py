@@ -1,0 +1,26 @@
+"""A study's settings as a design to simulate."""
+
+from typing import TYPE_CHECKING, Any
+
+from models.learners.options import check
+from models.simulation.name_game.design import Design
+
+if TYPE_CHECKING:
+    from models.games.name_game.settings import NameGameSettings
+
+
+def study_design(study: "NameGameSettings", **people: Any) -> Design:
+    """A full network of the study, with `people` saying how they learn, such as `model="tp"`.
+
+    For a study with treatments, give one of its `variants()`.
+    """
+    stock, wanted = study.stock_names(), study.confederate_name
+    own = {
+        "confederates": study.confederate_seats,
+        "edges": study.edges if study.network == "custom" else (),
+        "game_seconds": max(study.game_seconds - study.start_seconds, 1e-9),
+        "names": len(stock),
+        "closed_list": bool(study.name_list),
+        "challenger": [*stock, wanted].index(wanted) + 1 if wanted else None,
+    }
+    return check(Design, study.model_dump(include=set(Design.model_fields)) | own | people)
