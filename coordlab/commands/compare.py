@@ -1,18 +1,24 @@
 """Compare data with the models' predictions.
 
-PATH is an export folder, one CSV file from it or from oTree's admin, or the published data/MR
-folder or one of its files.
+PATH is an export folder, one CSV file from it or from oTree's admin, the published name-game file
+or data/MR folder, or, with --columns, other labs' name games in tables with a row per choice.
 
 examples:
   coordlab compare out
   coordlab compare name-game/data/MR --memory 10 --out report
+  coordlab compare name-game/data --blanks name --models tp,optimize
+  coordlab compare runs --missing nan \\
+      --columns player=id,round=TrialNumber,name=Response,partner_name=partner_response
 """
 
 import argparse
+from collections.abc import Mapping, Sequence
+from inspect import getfullargspec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coordlab.options import add_learner_options, add_overwrite_option, learner_options
+from coordlab.options import add_learner_options, add_overwrite_option
+from models.errors import InputError
 
 if TYPE_CHECKING:
     from models.analysis.results import Results
@@ -25,6 +31,13 @@ def compare(
     memory_sd: float = 2,
     update: str = "penalize",
     ties: str = "recent",
+    blanks: str = "skip",
+    models: str | Sequence[str] | None = None,
+    columns: str | Mapping[str, str] | None = None,
+    missing: str | Sequence[str] | None = None,
+    runs: int = 200,
+    seed: int = 0,
+    jobs: int | None = None,
     source: str | None = None,
     game: str | None = None,
     out: str | Path | None = None,
@@ -39,7 +52,18 @@ def compare(
     from models.analysis.options import Options
 
     learner = {"memory": memory, "memory_sd": memory_sd, "update": update, "ties": ties}
-    results = compare_path(Path(path).expanduser(), Options(source, learner), game)
+    options = Options(
+        source,
+        learner,
+        models=_listed(models) if isinstance(models, str) else models,
+        blanks=blanks,
+        columns=_mapping(columns) if isinstance(columns, str) else columns or {},
+        missing=_listed(missing) if isinstance(missing, str) else missing,
+        runs=runs,
+        seed=seed,
+        jobs=jobs,
+    )
+    results = compare_path(Path(path).expanduser(), options, game)
     if out is not None:
         from models.analysis.report import write_report
 
@@ -47,24 +71,49 @@ def compare(
     return results
 
 
+def _listed(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, text.split(","))))
+
+
+def _mapping(text: str) -> dict[str, str]:
+    pairs = [piece.partition("=") for piece in _listed(text)]
+    mapping = {ours.strip().lower(): theirs.strip() for ours, _, theirs in pairs}
+    if len(mapping) < len(pairs) or not all(mapping.values()):
+        raise InputError(f"write --columns as player=id,round=Trial and so on, not {text!r:.80}")
+    return mapping
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="a file or folder of data")
     add_learner_options(parser)
     parser.add_argument(
         "--source",
-        choices=["live", "demo", "rehearsal", "published"],
+        choices=["live", "demo", "rehearsal", "published", "external"],
         help="which rows to analyse (default: live, if there are any)",
     )
     parser.add_argument("--game", help="which game to analyse, if PATH holds several")
     parser.add_argument("--out", metavar="DIR", help="write a report, figures and tables here")
     add_overwrite_option(parser)
+    add = parser.add_argument_group("the name game").add_argument
+    add("--blanks", default="skip", help="no answer: skip (default), or name, as the paper did")
+    add("--models", metavar="A,B", help="which rules to replay, built in or your own")
+    add(
+        "--columns",
+        metavar="OURS=THEIRS,...",
+        help="another lab's headings for player, round, name and partner_name; "
+        "and if it has them, group, partner and role",
+    )
+    add("--missing", metavar="WORD,...", help="how that table spells no answer")
+    add("--runs", type=int, default=200, help="for each predicted range; 0 skips (default: 200)")
+    add("--seed", type=int, default=0, help="for resampling and simulation (default: 0)")
+    add("--jobs", type=int, help="threads to use (default: one per core)")
 
 
 def run(args: argparse.Namespace) -> None:
     from coordlab.output import print_json, print_table
 
-    given = {name: getattr(args, name) for name in ("source", "game", "out", "overwrite")}
-    results = compare(args.path, **learner_options(args), **given)
+    given = {name: getattr(args, name) for name in getfullargspec(compare).kwonlyargs}
+    results = compare(args.path, **given)
     if args.json:
         print_json(results.as_json())
         return

@@ -3,42 +3,60 @@
 from pathlib import Path
 from types import ModuleType
 
-from models.analysis import mind_reading
+from models.analysis import color_guess, mind_reading, name_game
+from models.analysis.name_game import long_table
 from models.analysis.options import Options
 from models.analysis.outcomes import PARTICIPANTS, count_outcomes
 from models.analysis.results import Results
-from models.analysis.tables import find_tables
+from models.analysis.tables import Table, find_tables
 from models.errors import InputError
 
 # Each has LAYOUTS, the tables that it reads, and `analyse(tables, options) -> Results`.
 GAMES: dict[str, ModuleType] = {
     "mind_reading": mind_reading,
+    "name_game": name_game,
+    "color_guess": color_guess,
 }
 
 
 def compare_path(path: Path, options: Options, game: str | None = None) -> Results:
-    layouts = [layout for analysis in GAMES.values() for layout in analysis.LAYOUTS]
-    tables, unread = find_tables(path, [*layouts, PARTICIPANTS])
-    if not any(table.layout in layouts for table in tables):
-        known = ", or ".join(f"{' and '.join(kind.marks)} ({kind.name})" for kind in layouts)
-        raise InputError(f"{path} has no table with the columns {known}")
-    tables = [table for table in tables if len(table.cells)]
-    by_game = {
-        name: own
-        for name, analysis in GAMES.items()
-        if (own := [table for table in tables if table.layout in analysis.LAYOUTS])
-    }
+    by_game, people, unread = _find(path, options)
     game = _choose_game(path, list(by_game), game)
 
     results: Results = GAMES[game].analyse(by_game[game], options)
     results.summary = {"game": game, **results.summary}
-    if people := [table for table in tables if table.layout == PARTICIPANTS]:
+    if people:
         outcomes = count_outcomes(people, game, results.source)
         results.add_table("outcomes", outcomes, "How visits ended", "Everyone who arrived.")
     if unread:
         names = ", ".join(file.name for file in unread)
         results.notes.append(f"Files not used: {names}.")
     return results
+
+
+def _find(path: Path, options: Options) -> tuple[dict[str, list[Table]], list[Table], list[Path]]:
+    """The tables that have rows, by game; those of participants; and the files that hold none."""
+    games = {layout: name for name, analysis in GAMES.items() for layout in analysis.LAYOUTS}
+    wanted = list(games)
+    if options.columns:
+        wanted = [long_table.layout(options.columns)]
+        games[wanted[0]] = "name_game"
+    elif options.missing is not None:
+        raise InputError("--missing goes with --columns")
+    tables, unread = find_tables(path, [*games, PARTICIPANTS])
+    if not any(table.layout in wanted for table in tables):
+        known = ", or ".join(f"{' and '.join(kind.marks)} ({kind.name})" for kind in wanted)
+        hint = "" if options.columns else "; for another lab's name game, use --columns"
+        raise InputError(f"{path} has no table with the columns {known}{hint}")
+    by_game: dict[str, list[Table]] = {}
+    for table in tables:
+        if len(table.cells) and table.layout in games:
+            by_game.setdefault(games[table.layout], []).append(table)
+    colored = {table.layout for table in by_game.get("color_guess", [])}
+    if colored == {color_guess.NETWORKS} and len(by_game) > 1:
+        del by_game["color_guess"]  # the name game writes that table too
+    people = [table for table in tables if table.layout == PARTICIPANTS and len(table.cells)]
+    return by_game, people, unread
 
 
 def _choose_game(path: Path, played: list[str], wanted: str | None) -> str:

@@ -8,6 +8,7 @@ from models.analysis.tables import Table
 from models.errors import InputError
 
 EXPORTED_SOURCES = ("live", "demo", "rehearsal")
+REAL_SOURCES = ("external", "live", "published")  # the first was asked for, with --columns
 PERSON = ["session", "participant"]
 
 
@@ -32,12 +33,14 @@ def require_agreement(rows: pd.DataFrame, key: list[str], columns: list[str]) ->
         raise InputError(f"{places} have the same {', '.join(key)}, but disagree on {column}")
 
 
-def choose_source(rows: pd.DataFrame, wanted: str | None) -> tuple[str, list[str]]:
+def choose_source(
+    rows: pd.DataFrame, wanted: str | None, person: list[str] = PERSON
+) -> tuple[str, list[str]]:
     """The one source to analyse, and a note on each that is left out."""
-    people = rows.drop_duplicates(PERSON)["source"].value_counts().sort_index()
+    people = rows.drop_duplicates(person)["source"].value_counts().sort_index()
     if wanted and wanted not in people:
         raise InputError(f"there is no {wanted} data here, only {' and '.join(people.index)}")
-    real = next((source for source in ("live", "published") if source in people), None)
+    real = next((source for source in REAL_SOURCES if source in people), None)
     chosen = wanted or real or str(people.idxmax())
     return chosen, [
         f"Left out: {source} data (participants: {count}). To see it, use --source {source}."

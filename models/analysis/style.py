@@ -9,6 +9,14 @@ if TYPE_CHECKING:
 INK = "#1c2330"
 SHADE = "#eceef2"
 OBSERVED: dict[str, Any] = {"color": INK, "marker": "o", "linestyle": "-"}
+LABELS = {
+    "tp": "Tolerance principle",
+    "two_thirds": "Two thirds",
+    "optimize": "Optimize",
+    "luce": "Luce",
+    "imitate": "Imitate",
+    "repeat_own": "Repeat own name",
+}
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 _SERIES = [

@@ -69,6 +69,10 @@ class Table:
         """Labels whose letter case means nothing."""
         return self.parse(column, lambda cell: _label(cell).lower())
 
+    def optional_codes(self, column: str) -> "pd.Series[str]":
+        """Codes, or an empty string where there is none."""
+        return self.parse(column, lambda c: "" if c.lower() in NO_VALUE else _label(c).lower())
+
     def integers(self, column: str) -> "pd.Series[int]":
         return self.parse(column, _integer)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from models.analysis.mind_reading.reading import CELL
-from models.analysis.style import OBSERVED, SHADE, series
+from models.analysis.style import LABELS, OBSERVED, SHADE, series
 from models.simulation.exact import MODELS
 
 if TYPE_CHECKING:
@@ -15,12 +15,6 @@ if TYPE_CHECKING:
 
 MAX_PANELS = 24
 COLUMNS = 3
-LABELS = {
-    "tp": "Tolerance principle",
-    "two_thirds": "Two thirds",
-    "optimize": "Optimize",
-    "luce": "Luce",
-}
 
 
 def draw_answers(rows: pd.DataFrame, figure: "Figure") -> None:

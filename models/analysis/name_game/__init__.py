@@ -1,0 +1,18 @@
+"""The name game's analysis."""
+
+from collections.abc import Sequence
+
+from models.analysis.name_game.reading import LAYOUTS
+from models.analysis.options import Options
+from models.analysis.results import Results
+from models.analysis.tables import Table
+
+__all__ = ["LAYOUTS", "analyse"]
+
+
+def analyse(tables: Sequence[Table], options: Options) -> Results:
+    # Imported late: replay loads numba, which the other games' comparisons do without.
+    from models.analysis.name_game.analysis import present
+    from models.analysis.name_game.sample import Sample
+
+    return present(Sample(tables, options))

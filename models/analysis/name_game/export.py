@@ -1,0 +1,46 @@
+"""Reads our own tables of moves and of groups."""
+
+import pandas as pd
+
+from models.analysis.name_game.moves import ROLES, normalise
+from models.analysis.pooling import EXPORTED_SOURCES
+from models.analysis.tables import Layout, Table
+from models.spreadsheet import restore
+
+MOVES = Layout("name_game_moves.csv", ("partner_seat", "partner_role"))
+GROUPS = Layout("name_game_groups.csv", ("trigger_round", "challenger"))
+
+
+def read_moves(table: Table) -> pd.DataFrame:
+    role = table.choices("role", ROLES)
+    network, seat = _network(table), table.labels("seat")
+    return pd.DataFrame(
+        {
+            "source": table.choices("source", EXPORTED_SOURCES),
+            "network": network,
+            "player": seat,
+            "round": table.integers("round"),
+            "order": table.integers("interaction"),
+            "name": table.parse("name", _name),
+            "partner_name": table.parse("partner_name", _name),
+            "human": role == "human",
+            "confederate": role == "confederate",
+            "pushing": table.booleans("committed"),
+            "partner": table.labels("partner_seat"),
+            "partner_round": table.integers("partner_round"),
+            "partner_human": table.choices("partner_role", ROLES) == "human",
+        }
+    )
+
+
+def read_groups(table: Table) -> pd.DataFrame:
+    return pd.DataFrame({"network": _network(table), "topology": table.codes("network")})
+
+
+def _network(table: Table) -> "pd.Series[str]":
+    return table.codes("session") + "-" + table.labels("group")
+
+
+def _name(cell: str) -> str:
+    """The export writes a name such as Na behind an apostrophe, so a bare NA is R's blank."""
+    return "" if cell == "NA" else normalise(restore(cell))

@@ -1,0 +1,112 @@
+"""Feeds each player's history to a learner, and asks before each move what it would have said.
+
+The learners' own `say` and `hear` are compiled, and every roll of the dice is followed, so the
+chances are exact and a researcher's rule needs nothing more.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from models.analysis.name_game.moves import BLANK, PLAYER
+from models.analysis.name_game.odometer import has_rolled, new_odometer, next_series, restart
+from models.errors import InputError
+from models.learners.mind import NO_NAME, most_frequent
+from models.learners.options import find_rule, new_mind
+from models.learners.rules import Rule, listen, speak
+from models.simulation.compiler import compiled
+from models.simulation.compiler.native import DICE, mind_record
+from models.simulation.name_game.population import behavior
+
+MAX_NAMES = 16_000  # in one player's history
+MAX_SERIES = 100_000  # of rolls, for one choice
+MOVE = np.dtype([("first", "?"), ("said", "i8"), ("heard", "i8")], align=True)
+VERDICT = [("chance", "f8"), ("committed", "?"), ("hit", "?")]
+MEMORY = [("size", "i2"), ("leader", "i2"), ("second", "i2"), ("said_leader", "?")]
+
+
+class Histories:
+    """Moves in each player's order of play, with names numbered afresh for each player."""
+
+    def __init__(self, moves: pd.DataFrame, blanks: str = "skip", seed: int = 0) -> None:
+        self.seed = seed  # for rules that forget at random
+        player = moves.groupby(PLAYER, sort=False).ngroup().to_numpy()
+        names = moves[["name", "partner_name"]].to_numpy()
+        codes, distinct = pd.factorize(names.ravel())
+        numbers = pd.factorize(np.repeat(player, 2) * len(distinct) + codes)[0].reshape(-1, 2)
+        first = np.diff(player, prepend=-1) != 0
+        numbers -= numbers[first, 0][player, None]
+        self.names = int(numbers.max()) + 1
+        if self.names > MAX_NAMES:
+            raise InputError(f"one player has over {MAX_NAMES:,} names; is that the right column?")
+        if blanks == "skip":
+            numbers[names == BLANK] = NO_NAME
+        self.moves = np.zeros(len(moves), MOVE)
+        self.moves["first"], self.moves["said"], self.moves["heard"] = first, *numbers.T
+
+    def replay(self, model: str, **options: Any) -> pd.DataFrame:
+        """For each move: the `chance` of the name said, and if the model `committed`, and `hit`."""
+        return self._walk(model, options, VERDICT)
+
+    def memories(self, **options: Any) -> pd.DataFrame:
+        """Before each move: the memory's `size`, and the counts of its `leader` and `second`."""
+        return self._walk("luce", options, MEMORY)
+
+    def _walk(self, model: str, options: dict[str, Any], wanted: list[Any]) -> pd.DataFrame:
+        rule = find_rule(model)
+        empty = new_mind(rule, **options)
+        minds = np.zeros(2, mind_record(empty.capacity, self.names + 1))
+        for field in set(empty.__slots__) - {"queue", "counts"}:
+            minds[field] = getattr(empty, field)
+        found = np.zeros(len(self.moves), np.dtype(VERDICT + MEMORY, align=True))
+        arguments = (self.moves, minds, np.array([(self.seed,)], DICE), new_odometer(), found)
+        try:
+            compiled(_kernel(rule), *arguments)(*arguments)
+        except (IndexError, ZeroDivisionError) as error:
+            raise InputError(f"the rule {model} failed: {error}") from None
+        return pd.DataFrame({name: found[name] for name, _ in wanted})
+
+
+@cache
+def _kernel(rule: Rule) -> Callable[..., None]:
+    say, hear = behavior((rule,))
+
+    def walk(moves: Any, minds: Any, dice: Any, odometer: Any, found: Any) -> None:
+        mind = minds[0]
+        for index in range(len(moves)):
+            move = moves[index]
+            if move.first:
+                minds[0] = minds[1]  # which stays empty
+            if mind.size > 0:
+                _describe(mind, move.said, found[index])
+                _judge(say, mind, move.said, odometer, found[index])
+            listen(hear, mind, move.said, move.heard, dice[0])
+
+    return walk
+
+
+def _describe(mind: Any, said: int, row: Any) -> None:
+    leader = most_frequent(mind, NO_NAME)
+    second = most_frequent(mind, leader)
+    row["size"], row.leader, row.said_leader = mind.size, mind.counts[leader], said == leader
+    row.second = 0 if second == NO_NAME else mind.counts[second]
+
+
+def _judge(say: Any, mind: Any, said: int, odometer: Any, row: Any) -> None:
+    random_ties, mind.random_ties = mind.random_ties, True  # so that a tie is no commitment
+    restart(odometer)
+    name = speak(say, mind, odometer)
+    mind.random_ties = random_ties
+    row.committed = not has_rolled(odometer)
+    row.hit = row.committed and name == said
+
+    restart(odometer)
+    for _ in range(MAX_SERIES):
+        if speak(say, mind, odometer) == said:
+            row.chance += odometer.chance[0]
+        if not next_series(odometer):
+            return
+    raise IndexError("say has too many ways to roll its dice")

@@ -1,0 +1,146 @@
+"""One sample of games and all that is measured on it. Each table is computed when first wanted."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from models.analysis.name_game import conventions, predictions, scores, switching, thresholds
+from models.analysis.name_game.moves import people
+from models.analysis.name_game.reading import read_moves, read_stated
+from models.analysis.name_game.replay import Histories
+from models.analysis.name_game.resampling import Resampler
+from models.analysis.options import Options
+from models.analysis.tables import Table
+from models.errors import InputError
+from models.learners.options import find_rule
+from models.simulation.batches import check_effort
+
+MODELS = ("tp", "two_thirds", "optimize", "luce", "imitate")
+MEMORY_SIZES = (*range(1, 15), *range(16, 27, 2))
+
+
+class Sample:
+    def __init__(self, tables: Sequence[Table], options: Options) -> None:
+        self.options, self.models, self.learner = options, _models(options), _learner(options)
+        self.memory: int = self.learner["memory"]
+        moves, self.notes = read_moves(tables, options)
+        self.source: str = moves["source"].iloc[0]
+        self.stated = read_stated(tables)
+        self.histories = Histories(moves, options.blanks, options.seed)
+        number, networks = pd.factorize(moves["network"])
+        self.moves = moves.join(self.histories.memories(**self.learner)).assign(
+            network_number=number,
+            has_confederates=moves.groupby("network")["confederate"].transform("any"),
+        )
+        self.choices = people(self.moves, options.blanks)
+        if not self.choices["size"].any():
+            raise InputError(f"nobody in the {self.source} data has answered after hearing a name")
+        self.resampler = Resampler(len(networks), options.seed)
+        self.scorer = scores.Scorer(self.choices, self.resampler)
+
+    @cached_property
+    def replays(self) -> dict[str, pd.DataFrame]:
+        replays = {model: self.histories.replay(model, **self.learner) for model in self.models}
+        return replays | {scores.BASELINE: scores.repeat_own(self.moves, self.options.blanks)}
+
+    @cached_property
+    def same_choices(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"model": model} | self.scorer.same_choices(self.scorer.tally(replay))
+            for model, replay in self.replays.items()
+        )
+
+    def committed(self, after_round: int | None = None) -> pd.DataFrame:
+        late = self.choices[self.choices["round"] > (after_round or -1)]
+        scorer = scores.Scorer(late, self.resampler)
+        return pd.DataFrame(
+            {"model": model} | scorer.committed(replay) for model, replay in self.replays.items()
+        )
+
+    @cached_property
+    def by_memory(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Both kinds of score for each model and memory size; and each model's fitted size."""
+
+        def score(model: str) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+            rows, tallies = [], {}
+            for size in sorted({*MEMORY_SIZES, self.memory}):
+                if size >= find_rule(model).least_memory:
+                    replay = self.histories.replay(model, **self.learner | {"memory": size})
+                    tallies[size] = self.scorer.tally(replay)
+                    both = self.scorer.committed(replay) | self.scorer.same_choices(tallies[size])
+                    rows.append({"model": model, "memory": size} | both)
+            return rows, {"model": model} | self.scorer.fit_memory(tallies)
+
+        with ThreadPoolExecutor(self.options.jobs) as pool:
+            rows, fits = zip(*pool.map(score, self.models), strict=True)
+        return pd.DataFrame(row for own in rows for row in own), pd.DataFrame(fits)
+
+    @cached_property
+    def by_round(self) -> pd.DataFrame:
+        return scores.by_round(self.choices, self.replays)
+
+    @cached_property
+    def around_threshold(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Coordination by rounds since the threshold; and the change of slope for any threshold."""
+        crossings = thresholds.Crossings(self.moves, self.resampler)
+        return crossings.curve(thresholds.threshold(self.memory)), crossings.sweep(self.memory)
+
+    @cached_property
+    def just_below(self) -> pd.DataFrame:
+        return thresholds.just_below(self.choices, self.memory, self.resampler)
+
+    @cached_property
+    def early_use(self) -> pd.DataFrame:
+        return thresholds.early_use(self.choices, self.memory)
+
+    @cached_property
+    def switches(self) -> pd.DataFrame:
+        return switching.switches(self.moves, self.choices, self.resampler)
+
+    @cached_property
+    def name_shares(self) -> pd.DataFrame:
+        return conventions.name_shares(self.moves)
+
+    @cached_property
+    def convergence(self) -> pd.DataFrame:
+        return conventions.convergence(self.moves, self.name_shares)
+
+    @cached_property
+    def networks(self) -> pd.DataFrame:
+        return conventions.networks(self.moves, self.convergence, self.stated)
+
+    @cached_property
+    def flipping(self) -> pd.DataFrame:
+        return conventions.flipping(self.moves, self.networks, self.stated)
+
+    @cached_property
+    def predicted(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Each model's range for each network's convergence, and for its flipping."""
+        twins = predictions.Twins(
+            self.moves, self.networks, self.models, self.learner, self.options
+        )
+        return twins.convergence(), twins.flipping(self.flipping)
+
+
+def _models(options: Options) -> list[str]:
+    models = list(dict.fromkeys(MODELS if options.models is None else options.models))
+    if not models:
+        raise InputError("--models needs at least one model")
+    for model in models:
+        if find_rule(model).tipping_only:
+            raise InputError(f"{model} is for simulated tipping only, and cannot replay people")
+    return models
+
+
+def _learner(options: Options) -> dict[str, Any]:
+    """Everyone is replayed with the same memory, so its spread is no concern here."""
+    if options.blanks not in ("skip", "name"):
+        raise InputError(f"blanks must be skip or name, not {options.blanks!r}")
+    check_effort(options.runs or 1, options.jobs)
+    learner = {"memory": 12} | {k: v for k, v in options.learner.items() if k != "memory_sd"}
+    if not float(learner["memory"]).is_integer():
+        raise InputError(f"in the name game, memory is a whole number, not {learner['memory']}")
+    return learner | {"memory": int(learner["memory"])}
