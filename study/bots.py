@@ -6,7 +6,7 @@ from typing import Any
 from otree.api import Bot, Submission
 
 from models.games.autoplay import autoplay
-from models.games.session import Session, Step
+from models.games.commands import Look
 from study.runtime import hub
 from study.sessions import hosted_session, visit
 
@@ -21,13 +21,8 @@ class GameBot(Bot):  # type: ignore[misc]
 
         # The bots take turns, so by now all are on this page. The first plays for everyone.
         hosted = hosted_session(self.session)
-        moves = autoplay(hosted.session, hosted.rng, start=hosted.clock.now())
-        for now, person, command in moves:
+        for now, person, command in autoplay(hosted.session, hosted.rng, start=hosted.clock.now()):
             hosted.clock.set(now)
-
-            def work(session: Session, step: Step) -> None:
-                session.run(person, command, step) if command else session.tick(step)  # noqa: B023
-
-            hub.ask(hosted, work)
+            hub.submit(hosted, person, command or Look())
         assert visit(self.player)[1].outcome in ("finished", "not_seated")
         yield Submission(self.play, check_html=False)

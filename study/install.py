@@ -15,6 +15,7 @@ from study.markup import notice
 from study.monitor import start_now
 from study.payments import payments_tab
 from study.pictures import picture
+from study.repeats import turn_away
 from study.runtime import store
 
 
@@ -31,11 +32,12 @@ def install() -> None:
     )
     otree.add_admin_action("StartNow", start_now)
     otree.check_new_sessions(session_fields)
+    otree.screen_arrivals(turn_away)
     otree.when_full(_full)
     otree.show_payments(payments_tab)
     otree.forbid_advancing("Participants move on by themselves, and the games' clocks end a wait.")
     # A browser that vanishes while its socket closes is routine, not an error to report.
-    logging.getLogger("uvicorn.error").addFilter(lambda r: r.msg != "closing handshake failed")
+    logging.getLogger("websockets.server").addFilter(lambda r: r.msg != "closing handshake failed")
     import_module("networkx")  # now, and not in the middle of somebody's round
 
 

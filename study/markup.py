@@ -6,6 +6,12 @@ from typing import Any
 
 from starlette.responses import HTMLResponse
 
+BUSY = (
+    "One moment, please",
+    "The server is busy. Nothing is lost: please wait a moment, then reload this page.",
+    503,
+)
+
 
 def escaped(value: Any) -> Any:
     match value:

@@ -4,6 +4,7 @@ Each use is covered in tests/server/test_otree.py.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import otree.channels.consumers
@@ -38,6 +39,10 @@ class PlainFormPage(Page):  # type: ignore[misc]
         """A page to show in place of oTree's error page."""
         raise NotImplementedError
 
+    def instead(self, player: Any) -> Response | None:
+        """A page to show in place of this one."""
+        return None
+
     def post(self) -> Any:
         form = {name: value for name, value in self._form_data.items() if isinstance(value, str)}
         objection = self.submitted(self.player, form)
@@ -50,7 +55,7 @@ class PlainFormPage(Page):  # type: ignore[misc]
 
     def inner_dispatch(self, request: Any) -> Any:
         try:
-            return super().inner_dispatch(request)
+            return self.instead(self.player) or super().inner_dispatch(request)
         except Exception as error:
             if response := self.failed(error):
                 return response
@@ -125,7 +130,47 @@ def check_new_sessions(fields: Callable[[str, Mapping[str, Any], Any], dict[str,
 def start_demo(study: str) -> RedirectResponse:
     """Create a session for one person, and send them into it."""
     session: Session = otree.session.create_session(study, num_participants=1, is_demo=True)
-    return RedirectResponse(session.get_participants()[0]._start_url(), status_code=302)
+    return RedirectResponse(start_link(session.get_participants()[0]), status_code=302)
+
+
+def start_link(participant: Participant) -> str:
+    return str(participant._start_url())
+
+
+def labelled(label: str) -> list[Participant]:
+    """Everyone in any session with this label, however it was typed."""
+    stored = sqlalchemy.func.lower(sqlalchemy.func.trim(Participant.label))
+    return list(Participant.objects_filter(stored == sqlalchemy.func.lower(label.strip())))
+
+
+def screen_arrivals(turn_away: Callable[[Any, str | None], Response | None]) -> None:
+    """Look at a label before it takes a place, on the session-wide link and a room's alike."""
+    views = otree.views.participant
+    next_free = views.get_participant_by_label
+
+    def by_label(session: Session, label: str | None) -> Any:
+        returning = [p for p in labelled(label) if p.session_id == session.id] if label else []
+        if not returning and (page := turn_away(session, label)):
+            raise _Answer(page)
+        return returning[0] if returning else next_free(session, None)
+
+    def answering(get: Callable[..., Response]) -> Callable[..., Response]:
+        def screened(view: Any, request: Any) -> Response:
+            try:
+                return get(view, request)
+            except _Answer as answer:
+                return answer.page
+
+        return screened
+
+    views.get_participant_by_label = by_label
+    for view in (views.SessionWideLink, views.AssignVisitorToRoom):
+        view.get = answering(view.get)
+
+
+@dataclass
+class _Answer(Exception):
+    page: Response
 
 
 def when_full(page: Callable[[], Response]) -> None:

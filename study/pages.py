@@ -17,7 +17,7 @@ from models.games.machine import Command
 from models.games.person import Person, Stage
 from models.money import to_cents
 from study.hub import Unavailable
-from study.markup import duration, escaped, notice, paragraphs
+from study.markup import BUSY, duration, escaped, notice, paragraphs
 from study.otree_internals import PlainFormPage
 from study.sessions import visit
 
@@ -69,10 +69,7 @@ class StagePage(PlainFormPage):
         return None
 
     def failed(self, error: Exception) -> Response | None:
-        if not isinstance(error, Unavailable):
-            return None
-        text = "The server is busy. Nothing is lost: please wait a moment, then reload this page."
-        return notice("One moment, please", text, 503)
+        return notice(*BUSY) if isinstance(error, Unavailable) else None
 
 
 @dataclass(frozen=True)

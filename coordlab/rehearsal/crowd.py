@@ -36,7 +36,9 @@ class Crowd:
         try:
             await asyncio.gather(
                 *(
-                    self._take_part(f"{link}?participant_label=r{n}", Random(seed), n in quitters)
+                    self._take_part(
+                        f"{link}?participant_label={link[-8:]}-{n}", Random(seed), n in quitters
+                    )
                     for n, seed in enumerate(seeds)
                 )
             )

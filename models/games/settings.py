@@ -68,6 +68,11 @@ class StudySettings(Strict):
         "", max_length=500, description="Whom to ask, shown at consent and at the end."
     )
     survey: bool = Field(True, description="Offer the short optional survey after the game.")
+    labels_are_seats: bool = Field(
+        False,
+        description="Participant labels name lab seats, not people. Otherwise a label that has "
+        "taken part is turned away from the study's other sessions.",
+    )
     currency: str = Field("USD", pattern=r"^[A-Z]{3}$", description="Three-letter currency code.")
     participation_fee: Money = Field(
         Decimal("1.00"), description="Paid on top of the game's earnings, once consent is given."

@@ -164,6 +164,24 @@ def test_latecomers_and_damaged_links_get_an_explanation(sqlite_server):
     assert "Every place in this session is taken" in http_client().get(link).text
 
 
+def test_one_id_has_one_seat_and_takes_part_once(server):
+    first, second, third = (server.create_session("mind_reading", 1, QUICK) for _ in range(3))
+    link = "{session_wide_url}?participant_label={0}".format
+    early, visitor = Visitor(), Visitor()
+    early.open(link("P-1", **third))
+    path = visitor.reach_game(link("P-1", **first))
+    assert Visitor().open(link("p-1 ", **first)).url == visitor.page.url
+    assert Visitor().open(link("P-1", **second)).url == visitor.page.url  # until they are done
+    finish_game(server, path)
+    visitor.finish()
+    assert "already taken part" in http_client().get(link("P-1", **second)).text
+    assert "already taken part" in http_client().post(early.page.url, {"consent": "yes"}).text
+    assert Visitor().open(link("P-2", **second)).name == "Consent"  # no place was used up
+
+    lab = server.create_session("mind_reading", 1, {"labels_are_seats": True})
+    assert Visitor().open(link("P-1", **lab)).name == "Consent"
+
+
 def test_the_admin_cannot_consent_for_someone(sqlite_server):
     session, visitor = sqlite_server.create_session("mind_reading", 1, {}), Visitor()
     visitor.open(session["session_wide_url"])

@@ -52,3 +52,28 @@ def test_kills_and_dropouts_lose_nothing(new_database):
 def test_bad_input_gets_one_line(cli, arguments, message):
     status, printed, error = cli("rehearse", *arguments)
     assert (status, printed, error.count("\n"), message in error) == (2, "", 1, True)
+
+
+def test_the_name_game_seats_a_network_and_releases_the_surplus():
+    rehearsal = coordlab.rehearse("name_game", 26)
+    assert [rehearsal.summary[name] for name in ("finished", "not_seated", "moves_lost")] == [
+        24,
+        2,
+        0,
+    ]
+    moves = rehearsal.tables["name_game_moves"]
+    assert moves.groupby("participant")["round"].max().min() >= 25
+    sides = moves.merge(
+        moves, left_on=["interaction", "seat"], right_on=["interaction", "partner_seat"]
+    )
+    assert len(sides) == len(moves) == rehearsal.summary["moves_acknowledged"]
+    assert sides.name_x.equals(sides.partner_name_y)
+
+
+def test_name_game_dropouts_and_a_kill_stall_nobody(new_database):
+    changes = {"players": 10, "rounds": 12}
+    summary = coordlab.rehearse(
+        "name_game", 10, changes=changes, dropouts=0.2, kills=1, database_url=new_database()
+    ).summary
+    counts = ("finished", "dropped", "kills", "moves_lost", "moves_doubled", "earnings_mismatched")
+    assert [summary[name] for name in counts] == [8, 2, 1, 0, 0, 0]

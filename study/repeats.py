@@ -1,0 +1,43 @@
+"""Nobody takes part in a study twice under one ID, whichever session they come to."""
+
+from typing import Any
+
+from starlette.responses import RedirectResponse, Response
+
+from study.configs import RESOLVED
+from study.hub import Unavailable
+from study.markup import BUSY, notice
+from study.otree_internals import labelled, start_link
+from study.sessions import hosted_session
+
+TEXT = (
+    "Our records show that you have already taken part in this study, and each person can take "
+    "part only once. If you came from a recruitment site, please return the study there. Thank "
+    "you for your interest."
+)
+
+
+def turn_away(otree_session: Any, label: str | None) -> Response | None:
+    """The page for someone who consented in another session, or None for a newcomer."""
+    if not label or not _counts(otree_session):
+        return None
+    for earlier in labelled(label):
+        other = earlier.session
+        same_study = other.config["name"] == otree_session.config["name"]
+        if other.code == otree_session.code or not (same_study and _counts(other)):
+            continue
+        try:
+            person = hosted_session(other).session.people.get(earlier.code)
+        except Unavailable:
+            return notice(*BUSY)
+        if person is None or person.stage == "consent" or person.outcome == "no_consent":
+            continue
+        if person.stage != "done":  # they are still owed their debrief and their code
+            return RedirectResponse(start_link(earlier), status_code=302)
+        return notice("You have already taken part", TEXT, 403)
+    return None
+
+
+def _counts(otree_session: Any) -> bool:
+    settings = otree_session.config[RESOLVED]
+    return not (otree_session.is_demo or settings["demo"] or settings["labels_are_seats"])
