@@ -1,4 +1,4 @@
-"""The colour game in bulk: everyone starts with a complete guess, and revises it at random times."""
+"""The colour game in bulk: all start with a complete guess, and revise it at random times."""
 
 import math
 from functools import lru_cache
@@ -112,7 +112,7 @@ def draw_board(layout: Layout, seed: int) -> Board:
     hands = deal_clues(neighbors, layout.code_length, layout.clues, layout.max_clue_distance, rng)
     code = draw_code(layout.code_length, colors, rng)
     other = draw_conflicting_code(code, colors, rng)
-    misled = set(rng.sample(range(seats), round(layout.conflicting_share * seats)))
+    misled = set(rng.sample(range(seats), int(layout.conflicting_share * seats + 0.5)))
     clues = [show_clue(other if seat in misled else code, hand) for seat, hand in enumerate(hands)]
     return Board(neighbors, colors, code, clues)
 

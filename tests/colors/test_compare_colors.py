@@ -145,6 +145,11 @@ def test_other_settings_are_scored_apart_and_other_sources_left_out(export):
     assert results["clues_2"]["clues"].tolist() == ["true", "conflicting"]
 
 
+def test_a_name_games_edges_are_not_taken_for_a_colour_game(export, chain):
+    chain["networks"].append(chain["networks"][0] | {"game": "", "board": "", "seat_b": 3})
+    assert coordlab.compare(export(chain))["distance"]["positions"].tolist() == [4, 2]
+
+
 def test_first_guesses_alone_give_no_fit(export, chain):
     chain["color_guess_proposals"] = chain["color_guess_proposals"][:2]
     results = coordlab.compare(export(chain))

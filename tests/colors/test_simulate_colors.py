@@ -37,6 +37,16 @@ def test_a_table_that_never_switches_keeps_the_first_guess():
     assert frozen["accuracy"][0] == simulate(seconds=0, runs=200)["accuracy"][0]
 
 
+def test_a_study_gives_a_row_for_each_treatment_and_network():
+    changes = {"players": 12, "bot_model": "voter", "treatments": [{"clues": 3}, {"clues": 5}]}
+    table = simulate(changes=changes, seconds=100, runs=20).sort_values(["clues", "network"])
+    assert table[["clues", "network"]].to_numpy().tolist() == [
+        [clues, network] for clues in (3, 5) for network in ("lattice", "random")
+    ]
+    alone = simulate(players=12, model="voter", seconds=100, runs=20)
+    assert table["accuracy"].iloc[0] == alone["accuracy"][0]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any
 from models.errors import InputError
 
 if TYPE_CHECKING:
-    from models.games.settings import StudySettings
-    from models.simulation.sweep import Sweep
+    from models.games.color_guess.settings import ColorGuessSettings
+    from models.simulation.sweep import Row, Sweep
 
 OPTIONS = {
     "model": "bayes (default), bayes_flat, majority, voter, random or measured",
@@ -37,6 +37,14 @@ OPTIONS = {
     "switch": "for measured: the chances of changing to such a colour",
 }
 TABLE = ("stay", "switch")  # one list each, not a sweep
+FROM_STUDY = [name for name in OPTIONS if name not in ("network", "voter_uniform", *TABLE)]
+STUDY_NAMES = {
+    "model": "bot_model",
+    "s": "bot_s",
+    "a": "bot_a",
+    "seconds": "game_seconds",
+    "mean_gap": "bot_seconds",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def sweep(
-    study: "StudySettings | None", *, runs: int, seed: int, jobs: int | None, **options: Any
+    study: "ColorGuessSettings | None", *, runs: int, seed: int, jobs: int | None, **options: Any
 ) -> "Sweep":
     from coordlab.output import progress_bar
     from models.simulation.color_guess import checked, simulate
@@ -53,8 +61,11 @@ def sweep(
 
     table = {name: _chances(options.pop(name)) for name in TABLE if options.get(name) is not None}
     given = {name: value for name, value in options.items() if value is not None}
-    cells, varied = grid(_settings_of(study) | given)
-    scenarios = [checked(cell | table) for cell in cells]
+    bases, (cells, _) = _study_cells(study) if study else [{}], grid(given)
+    scenarios = list(
+        dict.fromkeys(checked(base | cell | table) for base in bases for cell in cells)
+    )
+    varied = [name for name in OPTIONS if len({getattr(one, name) for one in scenarios}) > 1]
     for name, models in ("s", {"bayes", "bayes_flat"}), ("a", {"bayes"}):
         if name in given and not any(scenario.model in models for scenario in scenarios):
             raise InputError(
@@ -83,8 +94,16 @@ def _chances(given: Any) -> Any:
     return given.split(",") if isinstance(given, str) else given
 
 
-def _settings_of(study: "StudySettings | None") -> dict[str, Any]:
-    """A study's shared games, as its `simulated` method describes them in these options."""
-    if study is None:
-        return {}
-    return dict(study.simulated())  # type: ignore[attr-defined]
+def _study_cells(study: "ColorGuessSettings") -> list["Row"]:
+    """Each treatment on each of its shared networks, with everyone playing as its bots do."""
+    variants: list[Any] = study.variants()
+    cells = [
+        {"network": network}
+        | {name: getattr(variant, STUDY_NAMES.get(name, name)) for name in FROM_STUDY}
+        for variant in variants
+        for network in variant.schedule()
+        if network != "automata"
+    ]
+    if not cells:
+        raise InputError("this study has only games against automata, which are not simulated")
+    return cells

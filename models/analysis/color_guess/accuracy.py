@@ -12,7 +12,7 @@ from models.analysis.color_guess.arrays import (
     right_positions,
 )
 from models.analysis.color_guess.clustering import by_player, ratio
-from models.analysis.color_guess.export import BOARD, GAMES
+from models.analysis.color_guess.export import BOARD, GAMES, GROUP
 from models.analysis.color_guess.rank_tests import mann_whitney, wilcoxon
 from models.analysis.color_guess.sample import Sample
 
@@ -66,7 +66,7 @@ def by_game(people: Sample) -> pd.DataFrame:
         seats["right"] = scores(people)[:, -1]
         seats["solved"] = seats["right"] == seats["length"]
         measures |= {"accuracy": ("right", "mean"), "solved": ("solved", "mean")}
-    games = seats.groupby([*BOARD[:3], "network"])
+    games = seats.groupby([*GROUP, "game", "network"])
     table = games.agg(**measures)
     codes, game = proposed(people)[last] * (last >= 0)[:, None], games.ngroup()
     alike = sum(by_player(codes == letter, game) ** 2 for letter in np.unique(codes[codes > 0]))

@@ -5,7 +5,7 @@ import pandas as pd
 
 from models.analysis.color_guess.arrays import moments
 from models.analysis.color_guess.clustering import ratio
-from models.analysis.color_guess.export import BOARD, GAMES
+from models.analysis.color_guess.export import BOARD, GAMES, GROUP
 from models.analysis.color_guess.rank_tests import wilcoxon
 from models.analysis.color_guess.sample import Sample
 
@@ -48,9 +48,13 @@ def proposals_over_time(people: Sample) -> pd.DataFrame:
 
 
 def automata_gaps(people: Sample) -> pd.DataFrame:
-    """Gaps in the opening game against automata, and in the closing one."""
-    between = gaps(people.only(people.seats["network"] == "automata"))
-    return between.assign(stage=np.where(between["game"] == 1, "first", "last"))
+    """Gaps in each group's first game against automata, and in its last."""
+    alone = people.only(people.seats["network"] == "automata")
+    games = alone.seats.groupby(GROUP)["game"]
+    ends = [alone.seats["game"] == games.transform(end) for end in ("min", "max")]
+    between = gaps(alone)
+    between["stage"] = np.select(ends, ["first", "last"], "")[between["at"]]
+    return between.query("stage != ''")
 
 
 def adaptation(between: pd.DataFrame) -> pd.DataFrame:

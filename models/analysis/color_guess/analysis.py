@@ -8,7 +8,7 @@ import pandas as pd
 
 from models.analysis.color_guess import activity, figures
 from models.analysis.color_guess.choices import Choices, tally
-from models.analysis.color_guess.export import CLUES, GAMES, NETWORKS
+from models.analysis.color_guess.export import BOARD, CLUES, GAMES, NETWORKS
 from models.analysis.color_guess.fitting import all_fits, fit
 from models.analysis.color_guess.outcome_sections import Section, add_outcomes
 from models.analysis.color_guess.sample import Sample, read_sample
@@ -55,6 +55,10 @@ def analyse(tables: Sequence[Table], options: Options) -> Results:
         add_outcomes(section, games, rules, options.seed)
     if len(designs) > 1:
         results.notes.append("Games with different settings are scored apart, and fitted together.")
+    sizes = shared.seats.groupby(BOARD).size()
+    if sizes.nunique() > 1:
+        span = f"{sizes.min()} to {sizes.max()}"
+        results.notes.append(f"Networks of {span} seats are pooled. The table of games has each.")
     _add_adaptation(results, people.only(people.seats["finished"]))
     return results
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+import scipy
 
 from models.analysis.color_guess.arrays import Array
 from models.analysis.proportions import ALPHA
@@ -12,7 +12,9 @@ def by_player(values: Array, players: "Array | pd.Series[int]") -> Array:
     """Sum the rows of each player, in order of the players' numbers."""
     distinct, index = np.unique(players, return_inverse=True)
     rows = np.arange(len(index))
-    adder = sparse.csr_array((np.ones(len(index)), (index, rows)), (len(distinct), len(index)))
+    adder = scipy.sparse.csr_array(
+        (np.ones(len(index)), (index, rows)), (len(distinct), len(index))
+    )
     return np.asarray(adder @ values)
 
 
@@ -27,7 +29,7 @@ def margin(left_out: Array) -> Array:
         centre = np.where(counted, left_out, 0).sum(axis=0) / players
         squares = (np.where(counted, left_out - centre, 0) ** 2).sum(axis=0)
         error = np.sqrt(squares * (players - 1) / players)
-        half = special.stdtrit(players - 1, 1 - ALPHA / 2) * error
+        half = scipy.special.stdtrit(players - 1, 1 - ALPHA / 2) * error
     return np.where(error > 1e-12, half, np.nan)
 
 

@@ -16,7 +16,8 @@ CLUES = Layout("color_guess_clues.csv", ("clue", "seat"))
 NETWORKS = Layout("networks.csv", ("seat_a", "seat_b"))
 LAYOUTS = (PROPOSALS, GAMES, CLUES, NETWORKS)
 
-BOARD = ["session", "group", "game", "board"]
+GROUP = ["session", "group"]
+BOARD = [*GROUP, "game", "board"]
 SEAT = [*BOARD, "seat"]
 KINDS = ("lattice", "random", "automata")
 ROLES = ("human", "bot", "automaton")
@@ -31,6 +32,9 @@ def read_proposals(table: Table) -> pd.DataFrame:
         seen=table.parse("neighbor_codes", _seen),
     )
     table.require(rows["seconds"] >= 0, "seconds must be a number, 0 or more")
+    revised = rows["proposal"] > 1
+    if revised.any() and not table.text("neighbor_codes").any():
+        table.require(~revised, "neighbor_codes is empty, here and in every other row")
     width = rows["seen"].str.find(" ")
     table.require(
         (width < 0) | (width == rows["code"].str.len()),

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy import optimize
+import scipy  # its parts load on first use
 
 from models.analysis.color_guess.arrays import Array
 from models.analysis.color_guess.choices import Choices
@@ -62,7 +62,9 @@ def fit(choices: Choices, model: str = "bayes", method: str = "likelihood") -> d
     names, loss = PARAMETERS[model], Loss(choices, model, method)
     bounds = [(-LOG_LIMIT, LOG_LIMIT)] * len(names)
     settings = {"ftol": 1e-14, "gtol": 1e-9}
-    logs = optimize.minimize(loss.overall(), [0] * len(names), bounds=bounds, options=settings).x
+    logs = scipy.optimize.minimize(
+        loss.overall(), [0] * len(names), bounds=bounds, options=settings
+    ).x
     log_loss, squared = (float(Loss(choices, model, m).overall()(logs)) for m in METHODS)
 
     half = np.full(len(names), np.nan)

@@ -72,7 +72,6 @@ def read_sample(tables: Sequence[Table], wanted: str | None) -> tuple[Sample, st
     boards = _boards(proposals, games)
     seats = _seats(proposals, clues).merge(boards, on=BOARD).sort_values(SEAT, ignore_index=True)
     seats["player"] = seats.groupby(PERSON).ngroup()
-    seats["design"] = _designs(seats)
     index = pd.MultiIndex.from_frame(seats[SEAT])
     proposals = proposals.assign(at=index.get_indexer(pd.MultiIndex.from_frame(proposals[SEAT])))
     _check_codes(seats, proposals)
@@ -84,6 +83,7 @@ def read_sample(tables: Sequence[Table], wanted: str | None) -> tuple[Sample, st
     )
     proposals = proposals[["at", "proposal", "seconds", "code", "seen"]].reset_index(drop=True)
     links = _links(index, None if NETWORKS in missing else edges)
+    seats["design"] = _designs(seats, links)
     return Sample(seats, proposals, links, missing), source, notes
 
 
@@ -116,18 +116,25 @@ def _seats(proposals: pd.DataFrame, clues: pd.DataFrame | None) -> pd.DataFrame:
     return seats.assign(finished=stayed.groupby([seats[key] for key in BOARD]).transform("any"))
 
 
-def _designs(seats: pd.DataFrame) -> "pd.Series[str]":
-    """Words for the settings that make two games' scores incomparable."""
-    words = seats["length"].astype(str) + " positions, "
-    words += seats["colors"].str.len().astype(str) + " colours"
+def _designs(seats: pd.DataFrame, links: pd.DataFrame) -> "pd.Series[str]":
+    """Words for the settings that make games' scores incomparable.
+
+    Counts are the most in any of a group's games, since dropouts only lower them.
+    """
+    parts = {"{} positions": seats["length"], "{} colours": seats["colors"].str.len()}
     if "clue" in seats:
-        shown = seats["clue"].str.replace(UNKNOWN, "", regex=False).str.len()
-        boards = seats.assign(shown=shown).groupby(BOARD)
-        words += ", " + boards["shown"].transform("max").astype(str) + " clues"
-        words += boards["conflicting"].transform("any").map({True: " (some conflict)", False: ""})
+        parts["{} clues"] = seats["clue"].str.replace(UNKNOWN, "", regex=False).str.len()
+        parts["{} misled"] = seats.groupby(BOARD)["conflicting"].transform("sum")
+    parts["degree {}"] = links["at"].value_counts().reindex(seats.index, fill_value=0)
     if "secret" in seats:
-        words += seats["duration"].map(", {:g} s".format)
-    return words
+        parts["{:g} s"] = seats["duration"]
+    alike = [seats["session"], seats["group"], seats["network"] == "automata"]
+    most = pd.DataFrame(parts).groupby(alike).transform("max")
+    words = [
+        ", ".join(text.format(count) for text, count in zip(parts, row, strict=True) if count)
+        for row in most.itertuples(index=False)
+    ]
+    return pd.Series(words, seats.index)
 
 
 def _links(seats: pd.MultiIndex, edges: pd.DataFrame | None) -> pd.DataFrame:

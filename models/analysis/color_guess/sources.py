@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+import scipy
 
 from models.analysis.color_guess.arrays import (
     DOT,
@@ -22,7 +22,7 @@ def distances(sample: Sample) -> Array:
     """By seat and position, steps to the nearest true clue; 0 if the seat or nobody has a clue."""
     clues, links = of_seats(sample, "clue"), sample.links
     shape = (len(clues), len(clues))
-    adjacent = sparse.csr_array((np.ones(len(links)), (links["at"], links["to"])), shape)
+    adjacent = scipy.sparse.csr_array((np.ones(len(links)), (links["at"], links["to"])), shape)
     reached = clues == of_seats(sample, "secret")
     steps = np.zeros(clues.shape, int)
     while (new := (adjacent @ reached > 0) & ~reached).any():
