@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from models.games.color_guess.settings import ColorGuessSettings
 from models.games.mind_reading.sequences import PUBLISHED
 from models.games.mind_reading.settings import MindReadingSettings
 from models.games.name_game.settings import NameGameSettings
@@ -36,6 +37,22 @@ PRESETS: dict[str, tuple[type[StudySettings], dict[str, Any]]] = {
             "bot_seconds": 1.5,
             "bots_keep_pace": False,
             "feedback_seconds": 1.5,
+        },
+    ),
+    "color_guess": (ColorGuessSettings, {"title": "The colour code"}),
+    "color_guess_demo": (
+        ColorGuessSettings,
+        {
+            "title": "The colour code",
+            "demo": True,
+            "players": 12,
+            "bots": 11,
+            "games": ["random"],
+            "order": "listed",
+            "briefing_seconds": 8,
+            "game_seconds": 90,
+            "bot_seconds": 8,
+            "reveal_code": True,
         },
     ),
 }

@@ -11,7 +11,7 @@ function wakeAudio() {
   audio.resume();
 }
 
-function chime() {
+export function chime() {
   wakeAudio();
   if (audio.state !== "running" && !navigator.userActivation?.hasBeenActive) return;
   [660, 880, 660, 880].forEach((frequency, note) => {

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from study.exports import name_game
+from study.exports import color_guess, name_game
 from study.exports.history import History
 from study.exports.table import GROUP, Column, Row, Table
 
 EDGES: dict[str, Callable[[History], Iterable[Row]]] = {
     "name_game": name_game.edges,
+    "color_guess": color_guess.edges,
 }
 
 NETWORKS = Table(

@@ -6,7 +6,7 @@ from typing import Any
 
 from models.games import events
 from models.games.survey import SURVEY
-from study.exports import mind_reading, name_game
+from study.exports import color_guess, mind_reading, name_game
 from study.exports.conduct import ATTENTION, FLAGS, Conduct
 from study.exports.history import History
 from study.exports.table import PARTICIPANT, Column, Row, Table
@@ -14,6 +14,7 @@ from study.exports.table import PARTICIPANT, Column, Row, Table
 CONDUCT: dict[str, Callable[[History], Mapping[str, Conduct]]] = {
     "mind_reading": mind_reading.conduct,
     "name_game": name_game.conduct,
+    "color_guess": color_guess.conduct,
 }
 
 MOMENTS = {

@@ -136,7 +136,7 @@ class Lobby(Machine):
         return m.LastCall(now + self.settings.ready_seconds, fewest)
 
     def _seat(self, people: list[str], now: float) -> Event:
-        treatments, room = self.settings.treatments, self.room
+        treatments, room = self.settings.all_treatments(), self.room
         treatment = treatments[room.plan or 0] if treatments else {}
         pay = {person: self.earned(person, now) for person in people}
         return Started(len(room.formed) + 1, people, treatment, pay)

@@ -65,9 +65,13 @@ class GroupSettings(StudySettings):
     def treated(self, treatment: dict[str, Any]) -> Self:
         return self.model_validate({**self.model_dump(), **treatment, "treatments": []})
 
+    def all_treatments(self) -> list[dict[str, Any]]:
+        """What the lobby balances. A game may cross them with a factor of its own."""
+        return self.treatments
+
     def variants(self) -> list[Self]:
         """The settings under each treatment."""
-        return [self.treated(treatment) for treatment in self.treatments] or [self]
+        return [self.treated(treatment) for treatment in self.all_treatments()] or [self]
 
     def fewest_possible(self) -> int:
         """Nobody can play alone."""

@@ -1,0 +1,34 @@
+"""The colour game's pages and wording. Its rules are in models/games/color_guess."""
+
+from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
+
+from color_guess.pages import Instructions, Play
+from study.exports.admin import custom_export_of
+from study.exports.color_guess import CLUES, GAMES, PROPOSALS
+from study.exports.networks import NETWORKS
+
+
+class C(BaseConstants):
+    NAME_IN_URL = "codes"
+    PLAYERS_PER_GROUP = None
+    NUM_ROUNDS = 1
+
+
+class Subsession(BaseSubsession):
+    pass
+
+
+class Group(BaseGroup):
+    pass
+
+
+class Player(BasePlayer):
+    pass
+
+
+custom_export_proposals = custom_export_of(PROPOSALS)
+custom_export_clues = custom_export_of(CLUES)
+custom_export_games = custom_export_of(GAMES)
+custom_export_networks = custom_export_of(NETWORKS)
+
+page_sequence = [Instructions, Play]

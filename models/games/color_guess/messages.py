@@ -1,0 +1,85 @@
+"""The colour game's commands and events. Games count from 1; players, boards and seats from 0."""
+
+from dataclasses import dataclass
+from typing import Literal, TypedDict
+
+from pydantic import Field
+
+from models.games.color_guess.settings import LONGEST_CODE, MOST_NEIGHBORS, Network
+from models.games.machine import Command, Event, Milliseconds
+from models.networks import Edges
+
+Phase = Literal["briefing", "clue", "play", "score", "ranking"]
+
+
+class SeeClue(Command):
+    """The clue is on screen, so it need never be sent again."""
+
+    type: Literal["seen"] = "seen"
+    game: int
+
+
+class Propose(Command):
+    """`showing` has the number of each neighbour's code on screen, or 0. It is empty at first."""
+
+    type: Literal["propose"] = "propose"
+    game: int
+    number: int
+    code: str = Field(max_length=LONGEST_CODE)
+    showing: list[int] = Field(max_length=MOST_NEIGHBORS)
+    response_ms: Milliseconds | None = None
+
+
+class SeatDeal(TypedDict):
+    player: int | None  # None for an automaton
+    clue: str
+    conflicting: bool
+    first_delay: float | None  # for bots and automata
+
+
+class BoardDeal(TypedDict):
+    code: str
+    conflicting_code: str | None
+    edges: Edges
+    seats: list[SeatDeal]
+
+
+@dataclass(frozen=True)
+class Enrolled(Event, kind="color_guess.enrolled"):
+    people: list[str | None]  # None for a bot
+    menus: list[str]  # each player's own order of the colours
+
+
+@dataclass(frozen=True)
+class Reached(Event, kind="color_guess.reached"):
+    phase: Phase
+    until: float
+
+
+@dataclass(frozen=True)
+class Dealt(Event, kind="color_guess.dealt"):
+    game: int
+    network: Network
+    colors: str
+    boards: list[BoardDeal]
+
+
+@dataclass(frozen=True)
+class ClueSeen(Event, kind="color_guess.clue_seen"):
+    board: int
+    seat: int
+
+
+@dataclass(frozen=True)
+class Proposed(Event, kind="color_guess.proposed"):
+    board: int
+    seat: int
+    code: str
+    showing: list[int]
+    response_ms: int | None = None
+    next_at: float | None = None  # for bots and automata
+
+
+@dataclass(frozen=True)
+class Scored(Event, kind="color_guess.scored"):
+    points: list[int]  # by player
