@@ -15,7 +15,8 @@ def audit(crowd: Crowd, history: History) -> dict[str, Any]:
     stored = Counter(
         (record.person, record.request)
         for record, event in history.events
-        if isinstance(event, session.design.move_events)
+        # A bot's move can fall due during someone's command, but has no response time.
+        if isinstance(event, session.design.move_events) and vars(event)["response_ms"] is not None
     )
     return {
         "source": "rehearsal",
