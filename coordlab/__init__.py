@@ -14,6 +14,7 @@ _HOMES = {
     "export": "coordlab.exporting",
     "predict": "coordlab.commands.predict",
     "rehearse": "coordlab.rehearsal.run",
+    "reproduce": "coordlab.commands.reproduce",
     "serve": "coordlab.server",
     "simulate": "coordlab.commands.simulate",
 }

@@ -16,6 +16,7 @@ COMMANDS = {
     "predict": "compute each model's exact prediction",
     "simulate": "simulate a game or a study many times",
     "compare": "compare data with the models",
+    "reproduce": "set the papers' figures and numbers beside ours",
     "rehearse": "send scripted participants through a real server",
 }
 

@@ -48,6 +48,7 @@ def compare(
     `results["models"]` and the rest of `results.tables` are DataFrames, and
     `results.figure("final_answers")` is a matplotlib figure.
     """
+    from coordlab.output import progress_bar
     from models.analysis.comparison import compare_path
     from models.analysis.options import Options
 
@@ -62,6 +63,7 @@ def compare(
         runs=runs,
         seed=seed,
         jobs=jobs,
+        progress=progress_bar,
     )
     results = compare_path(Path(path).expanduser(), options, game)
     if out is not None:

@@ -1,8 +1,16 @@
 """What a comparison can be asked to assume. Each game reads the options that concern it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
+
+# Given a label and a number of steps, it yields a function to call after each.
+Progress = Callable[[str, int], AbstractContextManager[Callable[..., None]]]
+
+
+def _silent(label: str, steps: int) -> AbstractContextManager[Callable[..., None]]:
+    return nullcontext(lambda: None)
 
 
 @dataclass(frozen=True)
@@ -16,3 +24,4 @@ class Options:
     runs: int = 200  # for each predicted range
     seed: int = 0
     jobs: int | None = None
+    progress: Progress = field(default_factory=lambda: _silent)

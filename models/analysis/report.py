@@ -17,7 +17,8 @@ from models.version import VERSION
 
 PAGE = "report.html"
 FORMATS = ("svg", "pdf", "png")
-FOLDED_FROM = 21  # rows
+FOLDED_FROM = 25  # rows
+MAX_ROWS = 2000  # in the page; a longer table is only in its file
 
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; max-width: 74rem;
@@ -32,7 +33,8 @@ img { max-width: 100% }
 table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .6rem; text-align: right; border-bottom: 1px solid #dcdfe5 }
 th { border-bottom: 2px solid #1c2330; vertical-align: bottom }
-th:first-child, td:first-child { text-align: left }
+th:first-child, td:first-child, .prose :is(th, td) { text-align: left }
+.prose td { vertical-align: top; min-width: 4rem }
 """
 
 
@@ -44,9 +46,9 @@ def write_report(results: Results, folder: Path, *, overwrite: bool = False) -> 
         for name in results.figures
         for kind in FORMATS
     }
-    for path in [folder / PAGE, *tables.values(), *images.values()]:
-        if path.exists() and not overwrite:
-            raise InputError(f"{path} already exists; choose another folder, or use --overwrite")
+    paths = [*tables.values(), *images.values()]
+    check_room(folder, *paths, overwrite=overwrite)
+    for path in paths:
         path.parent.mkdir(parents=True, exist_ok=True)
 
     for name, path in tables.items():
@@ -62,6 +64,12 @@ def write_report(results: Results, folder: Path, *, overwrite: bool = False) -> 
     drawings = {name: images[name, "svg"].read_bytes() for name in results.figures}
     (folder / PAGE).write_text(_page(results, drawings), encoding="utf-8")
     return folder / PAGE
+
+
+def check_room(folder: Path, *others: Path, overwrite: bool) -> None:
+    for path in [folder / PAGE, *others]:
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} already exists; choose another folder, or use --overwrite")
 
 
 def _csv_cell(value: object) -> object:
@@ -102,9 +110,13 @@ def _figure(results: Results, name: str, svg: bytes) -> str:
 
 def _table(results: Results, name: str) -> str:
     table = results.readable(name)
+    if len(table) > MAX_ROWS:
+        where = f"Its {len(table):,} rows are in tables/{name}.csv."
+        return f'<h2>{escape(results.heading(name))}</h2><p class="caption">{escape(where)}</p>'
     with pd.option_context("display.max_colwidth", None):
         html = table.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format)
-    html = f'<div class="scroll" tabindex="0">{html}</div>'
+    prose = " prose" * table.select_dtypes("number").empty
+    html = f'<div class="scroll{prose}" tabindex="0">{html}</div>'
     if len(table) >= FOLDED_FROM:
         html = f"<details><summary>Show {len(table)} rows</summary>{html}</details>"
     caption = f'<p class="caption">{escape(results.captions[name].text)}</p>'

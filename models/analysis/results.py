@@ -67,6 +67,8 @@ class Results:
         table = self.tables[name].drop(columns="source")
         for column in table.filter(like="p_value"):
             table[column] = table[column].map(_p_value, na_action="ignore")
+        for column in table.select_dtypes("Int64"):
+            table[column] = table[column].astype(object).where(table[column].notna(), "")
         return table
 
     def as_json(self) -> dict[str, Any]:

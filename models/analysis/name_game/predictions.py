@@ -1,6 +1,6 @@
 """Holds each network against simulated twins of the same size, mixing and confederates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -24,8 +24,9 @@ class Twins:
         models: Sequence[str],
         learner: Mapping[str, Any],
         options: Options,
+        advance: Callable[[], None],
     ) -> None:
-        self.models = models
+        self.models, self.advance = models, advance
         known = (networks["mixing"] != "unknown") & (networks["seats"] > 1)
         self.networks = networks[known & networks["rounds"].notna()]
         self.moves = moves.groupby("network")
@@ -75,6 +76,7 @@ class Twins:
         if self.networks["mixing"].loc[network] == "sparse":
             edges = _who_met(self.moves.get_group(network))
             design |= {"network": "custom", "edges": edges, "players": max(map(max, edges))}
+        self.advance()
         return {model: self.simulate(model=model, **design) for model in self.models}
 
     def _pool(self, network: Any) -> int:

@@ -1,5 +1,6 @@
 """One sample of games and all that is measured on it. Each table is computed when first wanted."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -15,10 +16,9 @@ from models.analysis.name_game.resampling import Resampler
 from models.analysis.options import Options
 from models.analysis.tables import Table
 from models.errors import InputError
-from models.learners.options import find_rule
+from models.learners.options import find_rule, model_names
 from models.simulation.batches import check_effort
 
-MODELS = ("tp", "two_thirds", "optimize", "luce", "imitate")
 MEMORY_SIZES = (*range(1, 15), *range(16, 27, 2))
 
 
@@ -63,10 +63,12 @@ class Sample:
     @cached_property
     def by_memory(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Both kinds of score for each model and memory size; and each model's fitted size."""
+        sizes = sorted({*MEMORY_SIZES, self.memory})
 
         def score(model: str) -> tuple[list[dict[str, Any]], dict[str, Any]]:
             rows, tallies = [], {}
-            for size in sorted({*MEMORY_SIZES, self.memory}):
+            for size in sizes:
+                advance()
                 if size >= find_rule(model).least_memory:
                     replay = self.histories.replay(model, **self.learner | {"memory": size})
                     tallies[size] = self.scorer.tally(replay)
@@ -74,7 +76,8 @@ class Sample:
                     rows.append({"model": model, "memory": size} | both)
             return rows, {"model": model} | self.scorer.fit_memory(tallies)
 
-        with ThreadPoolExecutor(self.options.jobs) as pool:
+        bar = self.options.progress("Memory sizes", len(self.models) * len(sizes))
+        with bar as advance, ThreadPoolExecutor(self.options.jobs or os.cpu_count()) as pool:
             rows, fits = zip(*pool.map(score, self.models), strict=True)
         return pd.DataFrame(row for own in rows for row in own), pd.DataFrame(fits)
 
@@ -119,14 +122,17 @@ class Sample:
     @cached_property
     def predicted(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Each model's range for each network's convergence, and for its flipping."""
-        twins = predictions.Twins(
-            self.moves, self.networks, self.models, self.learner, self.options
-        )
-        return twins.convergence(), twins.flipping(self.flipping)
+        with self.options.progress(
+            "Predicted ranges", len(self.networks) + len(self.flipping)
+        ) as advance:
+            twins = predictions.Twins(
+                self.moves, self.networks, self.models, self.learner, self.options, advance
+            )
+            return twins.convergence(), twins.flipping(self.flipping)
 
 
 def _models(options: Options) -> list[str]:
-    models = list(dict.fromkeys(MODELS if options.models is None else options.models))
+    models = list(dict.fromkeys(model_names() if options.models is None else options.models))
     if not models:
         raise InputError("--models needs at least one model")
     for model in models:

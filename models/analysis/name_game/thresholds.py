@@ -54,10 +54,14 @@ class Crossings:
             )
         return pd.DataFrame(rows)
 
+    def rounds_since(self, count: int) -> "pd.Series[float]":
+        """For each meeting; missing where that person never had so many copies of a name."""
+        first = self.moves[self.moves["leader"] >= count].groupby("player")["round"].min()
+        return self.meetings["round"] - self.meetings["player"].map(first)
+
     def _counts(self, count: int, reach: int) -> tuple[Floats, Floats]:
         """Matches and meetings, each with a row per network and a column per offset."""
-        first = self.moves[self.moves["leader"] >= count].groupby("player")["round"].min()
-        offset = self.meetings["round"] - self.meetings["player"].map(first)
+        offset = self.rounds_since(count)
         near = offset.abs() <= reach
         shape = (self.resampler.networks, 2 * reach + 1)
         cell = (self.meetings["network"] * shape[1] + offset + reach)[near].astype(int)
