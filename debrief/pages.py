@@ -80,6 +80,7 @@ class Finish(StagePage):
         }
         return {
             "declined": person.outcome == "no_consent",
+            "chose_to": person.reason == "declined",
             "parts": [(label, settings.money(cents)) for label, cents in parts.items() if cents],
             "total": settings.money(person.total(settings)),
             "currency": settings.currency,

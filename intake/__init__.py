@@ -7,7 +7,6 @@ from study.exports import admin
 from study.exports.participants import PARTICIPANTS
 from study.exports.sessions import SESSIONS
 from study.install import install
-from study.monitor import vars_for_admin_report as vars_for_admin_report
 
 install()
 

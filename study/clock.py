@@ -1,5 +1,6 @@
 """The server's one clock. It counts only the time in which people could play."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -35,6 +36,10 @@ class SessionClock:
 
     def set(self, start: float, hold: float = 0.0) -> None:
         self._start, self._from = start, self._clock.now() + hold
+
+    def pause(self, paused: bool) -> None:
+        if paused != (self._from == math.inf):
+            self.set(self.now(), math.inf if paused else 0.0)
 
     def now(self) -> float:
         return self._start + max(self._clock.now() - self._from, 0.0)

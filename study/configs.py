@@ -1,5 +1,6 @@
 """Studies as oTree session configs, and the way from oTree's form back to validated settings."""
 
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cache
@@ -8,11 +9,13 @@ from typing import Any
 from models.errors import InputError, did_you_mean
 from models.games.settings import StudySettings
 from models.studies import amend, load_studies
+from study.registration import register
+from study.runtime import REHEARSING
 
 RESOLVED = "coordlab_settings"
+REGISTERED = "coordlab_registration"
 MAX_PLACES = 10_000
 
-# The form's one-line boxes would mangle these.
 NOT_IN_FORM = {
     "title",
     "consent_text",
@@ -20,8 +23,9 @@ NOT_IN_FORM = {
     "contact",
     "demo",
     "face",
-    "confederate_name",
+    "preregistration",
 }
+FITS_FORM = re.compile(r"[\w .,-]*")  # oTree's boxes would mangle any other text
 
 studies = cache(load_studies)
 
@@ -39,7 +43,9 @@ def session_configs() -> list[dict[str, Any]]:
     ]
 
 
-def session_fields(name: str, changes: Mapping[str, Any], places: object) -> dict[str, Any]:
+def session_fields(
+    name: str, changes: Mapping[str, Any], places: object, is_demo: bool
+) -> dict[str, Any]:
     """What a new session's config must hold, or an InputError naming the bad setting."""
     if name not in studies():
         raise InputError(f"unknown study {name!r}; {did_you_mean(name, studies())}")
@@ -52,12 +58,15 @@ def session_fields(name: str, changes: Mapping[str, Any], places: object) -> dic
             f"the number of participants must be from {needed} to {MAX_PLACES:,} "
             f"with these settings, not {places!r}"
         )
-    return {**_simple(settings), RESOLVED: settings.model_dump(mode="json")}
+    registered = register(studies()[name], settings, for_real=not (is_demo or REHEARSING))
+    return {**_simple(settings), RESOLVED: settings.model_dump(mode="json"), REGISTERED: registered}
 
 
 def _simple(settings: StudySettings) -> dict[str, Any]:
     return {
         name: float(value) if isinstance(value, Decimal) else value
         for name, value in settings
-        if name not in NOT_IN_FORM and isinstance(value, bool | int | float | str | Decimal)
+        if name not in NOT_IN_FORM
+        and isinstance(value, bool | int | float | str | Decimal)
+        and FITS_FORM.fullmatch(str(value))
     }

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from models.games.machine import Command, Event, View
 from models.games.session import Session, Step
 from study.clock import SessionClock
+from study.monitor.watch import Watch
 from study.records import FORMAT, Record, encode
 from study.writer import Job
 
@@ -26,6 +27,7 @@ class Hosted:
         self.outboxes: dict[str, list[Outbox]] = {}
         self.rng = Random(seed and f"{seed} {seq}")
         self.used = time.monotonic()
+        self.watch = Watch(session.settings)
 
     def is_due(self) -> bool:
         return self.session.timers.first_due(self.clock.now()) is not None
@@ -50,9 +52,10 @@ class Hosted:
             yield step
             self._address(job, step, person, request, reply_to)
         finally:  # whatever was applied is stored, so that memory and log never part
-            job.records += [
-                self.record(game, event, step.now, person, request) for game, event in step.events
-            ]
+            for game, event in step.events:
+                job.records.append(self.record(game, event, step.now, person, request))
+                self.watch.see(job.records[-1], event)
+            self.clock.pause(self.session.paused)
 
     def record(
         self, game: int, event: Event, now: float, person: str | None, request: int | None

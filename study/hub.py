@@ -79,10 +79,12 @@ class Hub:
                 hosted = self._open(code, opening())
             return hosted
 
-    def ask(self, hosted: Hosted, work: Callable[[Session, Step], T]) -> T:
+    def ask(
+        self, hosted: Hosted, work: Callable[[Session, Step], T], person: str | None = None
+    ) -> T:
         """Do `work` on the session, and return its result once all that it saw is stored."""
         waiter = SimpleQueue[bool]()
-        with self._job(hosted, waiter) as job, hosted.step(job) as step:
+        with self._job(hosted, waiter) as job, hosted.step(job, person) as step:
             result = work(hosted.session, step)
         with suppress(Empty):
             if waiter.get(timeout=PATIENCE_SECONDS):
@@ -185,9 +187,12 @@ class Hub:
     def _load(self, log: Log, code: str, hold: float) -> Hosted | None:
         if not (records := log.read(code)):
             return None
-        session = refold((record, record.event()) for record in records)
-        clock = SessionClock(self.clock, records[-1].clock, hold)
-        return Hosted(code, session, clock, len(records), self._seed)
+        history = [(record, record.event()) for record in records]
+        hosted = Hosted(code, refold(history), SessionClock(self.clock), len(records), self._seed)
+        for record, event in history:
+            hosted.watch.see(record, event)
+        hosted.clock.set(records[-1].clock, hold)
+        return hosted
 
     def _adopt(self, hosted: Hosted) -> None:
         self._sessions[hosted.code] = hosted

@@ -12,7 +12,7 @@ from study.demo import try_demo
 from study.gateway import Gateway
 from study.log import POSTGRES_TIMEOUTS
 from study.markup import notice
-from study.monitor import start_now
+from study.monitor import routes as monitor
 from study.payments import payments_tab
 from study.pictures import picture
 from study.repeats import turn_away
@@ -30,7 +30,9 @@ def install() -> None:
             Route("/picture/{session}/{participant}", picture),
         ]
     )
-    otree.add_admin_action("StartNow", start_now)
+    otree.add_admin_route("GET", "/monitor/{code}/assets/{name}", monitor.asset)
+    otree.add_admin_route("GET", "/monitor/{code}/state", monitor.state)
+    otree.add_admin_route("POST", "/monitor/{code}/act", monitor.act)
     otree.check_new_sessions(session_fields)
     otree.screen_arrivals(turn_away)
     otree.when_full(_full)

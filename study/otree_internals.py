@@ -93,28 +93,38 @@ def add_routes(routes: Sequence[Route]) -> None:
     otree.channels.routing.websocket_routes.extend(routes)  # the one list not yet built
 
 
-def add_admin_action(name: str, action: Callable[[Any], str]) -> None:
-    """A form's target, `/<name>/<session code>`, behind oTree's login and its CSRF check."""
+def add_admin_route(
+    method: str, path: str, answer: Callable[[Any, Mapping[str, str]], Response]
+) -> None:
+    """A route for the session in `{code}`, behind oTree's login and its check of forms.
 
-    class Action(otree.views.cbv.AdminSessionPage):  # type: ignore[misc]
+    `answer` gets the session and the request's parameters, and runs in a thread.
+    """
+
+    class View(otree.views.cbv.AdminSessionPage):  # type: ignore[misc]
         _requires_login = True
 
-        async def post(self, request: Any, code: str) -> Any:
-            message = await run_in_threadpool(action, self.session)
-            otree.views.cbv.enqueue_admin_message("info", message)
-            return self.redirect("AdminReport", code=code)
+        async def get(self, request: Any, **in_path: str) -> Any:
+            given = {**request.query_params, **(self.get_post_data() or {}), **in_path}
+            return await run_in_threadpool(answer, self.session, given)
 
-    add_routes([Route(f"/{name}/{{code}}", Action, methods=["POST"])])
+        post = get
+
+    add_routes([Route(path, View, methods=[method])])
 
 
-def check_new_sessions(fields: Callable[[str, Mapping[str, Any], Any], dict[str, Any]]) -> None:
+def check_new_sessions(
+    fields: Callable[[str, Mapping[str, Any], Any, bool], dict[str, Any]],
+) -> None:
     """Refuse bad settings before oTree stores anything, from its form, REST or command line."""
     create = otree.session.create_session
 
     def checked(session_config_name: str, *, num_participants: Any, **options: Any) -> Any:
         changes = options.pop("modified_session_config_fields", None) or {}
         try:
-            config = fields(session_config_name, changes, num_participants)
+            config = fields(
+                session_config_name, changes, num_participants, bool(options.get("is_demo"))
+            )
         except InputError as error:
             raise otree.session.CreateSessionInvalidArgs(str(error)) from None
         return create(
@@ -141,6 +151,11 @@ def labelled(label: str) -> list[Participant]:
     """Everyone in any session with this label, however it was typed."""
     stored = sqlalchemy.func.lower(sqlalchemy.func.trim(Participant.label))
     return list(Participant.objects_filter(stored == sqlalchemy.func.lower(label.strip())))
+
+
+def labels_of(session: Session) -> dict[str, str]:
+    pairs = session.pp_set.with_entities(Participant.code, Participant.label)
+    return {code: label for code, label in pairs if label}
 
 
 def screen_arrivals(turn_away: Callable[[Any, str | None], Response | None]) -> None:

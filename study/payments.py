@@ -4,12 +4,13 @@ from typing import Any
 
 from models.games.session import Session, Step
 from study.markup import escaped
+from study.otree_internals import labels_of
 from study.runtime import hub
 from study.sessions import hosted_session
 
 
 def payments_tab(otree_session: Any) -> Any:
-    labels = {person.code: person.label or "" for person in otree_session.get_participants()}
+    labels = labels_of(otree_session)
 
     def tally(session: Session, step: Step) -> dict[str, Any]:
         settings = session.settings
@@ -17,7 +18,7 @@ def payments_tab(otree_session: Any) -> Any:
         rows = [
             {
                 "code": person.code,
-                "label": labels[person.code],
+                "label": labels.get(person.code, ""),
                 "outcome": person.outcome or "in progress",
                 "fee": settings.money(person.fee(settings)),
                 "bonus": settings.money(person.bonus),

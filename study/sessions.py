@@ -9,7 +9,7 @@ from models.games.person import Person
 from models.games.session import Session, Step
 from models.games.settings import StudySettings
 from models.version import VERSION
-from study.configs import RESOLVED
+from study.configs import REGISTERED, RESOLVED
 from study.hosted import Hosted
 from study.runtime import REHEARSING, hub
 
@@ -32,12 +32,14 @@ def visit(player: Any, command: Command | None = None) -> tuple[StudySettings, P
             session.run(code, command, step)
         return session.settings, session.standing(code, step.now)
 
-    return hub.ask(hosted_session(player.session), work)
+    return hub.ask(hosted_session(player.session), work, code)
 
 
 def _opened(otree_session: Any) -> Opened:
     config = otree_session.config
-    source: Source = "demo" if otree_session.is_demo or config[RESOLVED]["demo"] else "live"
+    source: Source = "pilot" if config[RESOLVED]["pilot"] else "live"
+    if otree_session.is_demo or config[RESOLVED]["demo"]:
+        source = "demo"
     return Opened(
         study=config["name"],
         game=config["app_sequence"][1],
@@ -45,4 +47,5 @@ def _opened(otree_session: Any) -> Opened:
         places=otree_session.num_participants,
         source="rehearsal" if REHEARSING or config.get("use_browser_bots") else source,
         code_version=VERSION,
+        **config[REGISTERED],
     )

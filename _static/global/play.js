@@ -28,6 +28,7 @@ export function play(render) {
     for (const part of all("[data-phase]")) {
       part.hidden = !part.dataset.phase.split(" ").includes(view.phase);
     }
+    showPause(Boolean(view.paused));
     deadline = view.seconds_left == null ? null : performance.now() + view.seconds_left * 1000;
     countDown();
     if (view.phase === "over") return isNew && location.reload();
@@ -51,6 +52,19 @@ export function play(render) {
   setInterval(countDown, 200);
   return send;
 }
+
+let focusedBeforePause = null;
+
+function showPause(paused) {
+  if (paused === $("#game").hidden) return;
+  if (paused) focusedBeforePause = document.activeElement;
+  $("#game").hidden = paused;
+  $("#paused").hidden = !paused;
+  if (!paused) focusedBeforePause.focus();
+}
+
+// A game's keys do nothing while it is out of sight.
+addEventListener("keydown", (event) => $("#game").hidden && event.stopImmediatePropagation(), true);
 
 function countDown() {
   const left = deadline === null ? null : Math.ceil(Math.max(deadline - performance.now(), 0) / 1000);

@@ -90,7 +90,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_learner_options(parser)
     parser.add_argument(
         "--source",
-        choices=["live", "demo", "rehearsal", "published", "external"],
+        choices=["live", "pilot", "demo", "rehearsal", "published", "external"],
         help="which rows to analyse (default: live, if there are any)",
     )
     parser.add_argument("--game", help="which game to analyse, if PATH holds several")

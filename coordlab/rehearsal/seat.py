@@ -89,6 +89,8 @@ class Seat:
         while not self._done() and (wait := self.player.notice(self.view, self.think)) is not None:
             began = time.perf_counter()
             await asyncio.sleep(wait)
+            while self.view.get("paused"):
+                await asyncio.sleep(0.1)
             if command := self.player.act(self.view):
                 self.sent += 1
                 now = self.tally.sent_at[self.code, self.sent] = time.perf_counter()

@@ -7,7 +7,7 @@ import pandas as pd
 from models.analysis.tables import Table
 from models.errors import InputError
 
-EXPORTED_SOURCES = ("live", "demo", "rehearsal")
+EXPORTED_SOURCES = ("live", "pilot", "demo", "rehearsal")
 REAL_SOURCES = ("external", "live", "published")  # the first was asked for, with --columns
 PERSON = ["session", "participant"]
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 WARNINGS = {
     "rehearsal": "Rehearsal data: scripted players, not people",
+    "pilot": "Pilot data: not part of the study",
     "demo": "Demo data: not from a study",
 }
 

@@ -37,6 +37,21 @@ class Disconnect(Command):
     pass
 
 
+# From the experimenter.
+
+
+class Pause(Command):
+    paused: bool
+
+
+class Remove(Command):
+    person: str
+
+
+class EndSession(Command):
+    pass
+
+
 # From the browser.
 
 

@@ -1,12 +1,12 @@
 """Events that belong to the session, whichever game it plays. Amounts are in cents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from models.games.machine import Event
 
 Outcome = Literal["finished", "dropped", "interrupted", "not_seated", "no_consent"]
-Source = Literal["live", "demo", "rehearsal"]
+Source = Literal["live", "pilot", "demo", "rehearsal"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Opened(Event, kind="opened"):
     places: int
     source: Source
     code_version: str
+    preregistration: str = ""  # the frozen file's hash
+    departures: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -94,3 +96,15 @@ class Surveyed(Event, kind="surveyed"):
 @dataclass(frozen=True)
 class Debriefed(Event, kind="debriefed"):
     person: str
+
+
+@dataclass(frozen=True)
+class Paused(Event, kind="paused"):
+    """The experimenter stops the session's clock, or starts it again."""
+
+    paused: bool
+
+
+@dataclass(frozen=True)
+class SessionClosed(Event, kind="session_closed"):
+    """The experimenter has ended the session. Everyone leaves, and nobody else may enter."""

@@ -76,6 +76,14 @@ class Person:
         else:  # whoever read the instructions may have been deceived
             self.stage = "survey" if left.outcome == "finished" and settings.survey else "debrief"
 
+    def dismissal(self, reason: str) -> Outcome:
+        """Their outcome if the experimenter removes them, or ends the session."""
+        if self.stage == "consent":
+            return "no_consent"
+        if reason == "removed":
+            return "dropped"
+        return "interrupted" if self.stage == "playing" else "not_seated"
+
     def fee(self, settings: StudySettings) -> int:
         unpaid = self.outcome in (None, "no_consent") or (
             self.outcome == "dropped" and not settings.fee_for_dropouts

@@ -40,6 +40,7 @@ class Session:
         self.machines: dict[int, Machine] = {DOOR: self.design.door(self.settings, opened.places)}
         self.timers = Timers[int]()
         self.faults: list[tuple[int, str]] = []
+        self.paused = self.closed = False
 
     def run(self, code: str, command: Command, step: Step) -> None:
         """Carry out one person's command, and all that follows from it."""
@@ -48,15 +49,26 @@ class Session:
         if code not in self.people:
             if isinstance(command, commands.Arrive):
                 self._record(DOOR, [events.Arrived(code)], step)
+                self._dismiss([self.people[code]] if self.closed else [], "session_ended", step)
             return
         person = self.people[code]
         self._drive(person.game, self._decide(person, command, step), step)
         self.tick(step)
 
     def direct(self, command: Command, step: Step) -> None:
-        """Carry out the experimenter's command to the door."""
+        """Carry out the experimenter's command."""
         self.tick(step)
-        self._drive(DOOR, self.machines[DOOR].decide("", command, step.now, step.rng), step)
+        match command:
+            case commands.Pause() if not self.closed:
+                self._record(DOOR, [events.Paused(command.paused)], step)
+            case commands.Remove():
+                person = self.people.get(command.person)
+                self._dismiss([person] if person else [], "removed", step)
+            case commands.EndSession() if not self.closed:
+                self._record(DOOR, [events.SessionClosed()], step)
+                self._dismiss(self.people.values(), "session_ended", step)
+            case _:
+                self._drive(DOOR, self.machines[DOOR].decide("", command, step.now, step.rng), step)
         self.tick(step)
 
     def tick(self, step: Step) -> None:
@@ -84,6 +96,10 @@ class Session:
                 self.machines[event.game] = self.design.game(self.settings, event)
                 self.timers.set(event.game, now)
                 codes = event.people
+            case events.Paused() | events.SessionClosed():
+                self.paused = isinstance(event, events.Paused) and event.paused
+                self.closed = isinstance(event, events.SessionClosed)
+                return list(self.people)
             case events.Ended() | events.Faulted():
                 if isinstance(event, events.Faulted):
                     self.faults.append((number, event.error))
@@ -103,7 +119,13 @@ class Session:
         person = self.people[code]
         if not person.in_play:
             return {"phase": "over"}
-        return self.machines[person.game].view(code, now)
+        view = self.machines[person.game].view(code, now)
+        return view | {"paused": True} if self.paused else view
+
+    def earned(self, person: Person, now: float) -> int:
+        """Their earnings so far, the fee apart."""
+        running = self.machines[person.game].earned(person.code, now) if person.in_play else 0
+        return person.bonus + running
 
     def standing(self, code: str, now: float) -> Person:
         """A copy of this person, with their earnings so far if they are still in play."""
@@ -145,6 +167,16 @@ class Session:
                 yield events.Left(person.code, "dropped", "withdrew", earned)
             case _:
                 yield from machine.decide(person.code, command, step.now, step.rng)
+
+    def _dismiss(self, people: Iterable[Person], reason: str, step: Step) -> None:
+        """All leave before any game reacts, so that one's leaving does not decide another's."""
+        leaving = [person for person in people if person.outcome is None]
+        for person in leaving:
+            earned = self.earned(person, step.now) - person.bonus
+            left = events.Left(person.code, person.dismissal(reason), reason, earned)
+            self._record(person.game, [left], step)
+        for number in {person.game for person in leaving}:
+            self._drive(number, iter(()), step)
 
     def _drive(self, number: int, decided: Events, step: Step) -> None:
         """Record what was decided, then let the machine draw the consequences."""

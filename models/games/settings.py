@@ -58,6 +58,19 @@ class StudySettings(Strict):
         "Research study", min_length=1, max_length=80, description="Heading of every page."
     )
     demo: bool = Field(False, description="Marks the data as a demonstration, not research data.")
+    preregistration: str = Field(
+        "",
+        max_length=500,
+        description="A file made by `coordlab preregister`, or a preset's name for the file that "
+        "ships with it. A session that departs from it is refused, unless marked as below.",
+    )
+    pilot: bool = Field(False, description="Marks the data as a pilot, to be left out of analysis.")
+    deviation: str = Field(
+        "",
+        max_length=1000,
+        description="Why this session departs from its preregistration. Its data counts, and the "
+        "report gives the reason.",
+    )
     consent_text: Text = Field(
         CONSENT, min_length=1, description="The consent form. A blank line starts a paragraph."
     )

@@ -39,6 +39,7 @@ def _rows(history: History) -> Iterator[Row]:
         yield {
             "study": history.opened.study,
             "game": history.opened.game,
+            "deviation": bool(settings.deviation),
             "participant": code,
             "group": person.game or None,
             "outcome": person.outcome or "in_progress",
@@ -62,6 +63,7 @@ PARTICIPANTS = Table(
     (
         Column("study", "word", "The study's name."),
         Column("game", "word", "The game that the study plays."),
+        Column("deviation", "yes_no", "Their session is marked as departing from its plan."),
         PARTICIPANT,
         Column("group", "integer", "Their game's number within the session. Empty if none."),
         Column(

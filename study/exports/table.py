@@ -43,7 +43,8 @@ SESSION = Column("session", "text", "oTree's code for the session.")
 SOURCE = Column(
     "source",
     "word",
-    "live for people in a study, demo for a demonstration, rehearsal for scripted participants.",
+    "live for people in a study, pilot for people in a pilot, demo for a demonstration, and "
+    "rehearsal for scripted participants.",
 )
 PARTICIPANT = Column("participant", "text", "oTree's random code for the participant.")
 GROUP = Column("group", "integer", "The group's number within the session, from 1.")

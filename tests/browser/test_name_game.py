@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import check_layout, pass_instructions, reach_game
-from tests.support.servers import history_of, log_in
+from tests.support.browser import check_layout, open_monitor, pass_instructions, reach_game
+from tests.support.servers import history_of
 
 QUICK = {"start_seconds": 0.2, "feedback_seconds": 0.3, "rematch_seconds": 0.2}
 COUNT_TONES = """
@@ -115,14 +115,7 @@ def test_an_experimenter_starts_a_lab_by_hand_with_a_photograph_and_a_list(sqlit
         reach_game(page, session["session_wide_url"])
         expect(page.get_by_text("Waiting for other players")).to_be_visible()
 
-    target = f"{sqlite_server.url}/StartNow/{session['code']}"
-    assert admin.request.post(target).url.endswith("/login")
-    assert log_in(sqlite_server).post(target).status_code == 403
-    cookies = log_in(sqlite_server).cookies.items()
-    admin.context.add_cookies(
-        [{"name": k, "value": v, "url": sqlite_server.url} for k, v in cookies]
-    )
-    admin.goto(f"{sqlite_server.url}/AdminReport/{session['code']}")
+    open_monitor(admin, sqlite_server, session)
     admin.get_by_role("button", name="Start now").click()
 
     for page in pages:

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.servers import log_in
+
 SIZES = {"desktop": {"width": 1100, "height": 800}, "phone": {"width": 360, "height": 700}}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -69,3 +71,9 @@ def reach_game(page, link):
     page.goto(link)
     page.get_by_role("button", name="I agree").click()
     pass_instructions(page)
+
+
+def open_monitor(page, server, session):
+    cookies = log_in(server).cookies.items()
+    page.context.add_cookies([{"name": k, "value": v, "url": server.url} for k, v in cookies])
+    page.goto(f"{server.url}/SessionMonitor/{session['code']}")

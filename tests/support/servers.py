@@ -106,3 +106,13 @@ def arrive(session):
     """Go as far as the game page. Returns the visitor, and the path of their socket."""
     visitor = Visitor()
     return visitor, visitor.reach_game(session["session_wide_url"])
+
+
+def order(server, session, action, person=""):
+    """Press one of the monitor's buttons."""
+    admin, code = log_in(server), session["code"]
+    page = admin.get(f"{server.url}/SessionMonitor/{code}").text
+    form = {"csrftoken": re.search(r'name="csrftoken" value="(\d+)"', page)[1]}
+    return admin.post(
+        f"{server.url}/monitor/{code}/act", form | {"action": action, "person": person}
+    ).json()

@@ -1,0 +1,1 @@
+"""Frozen designs and predictions. The JSON files here are those of the presets."""

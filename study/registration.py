@@ -1,0 +1,33 @@
+"""Holds a new session to its study's preregistration."""
+
+from typing import Any
+
+from models.errors import InputError
+from models.games.settings import StudySettings
+from models.predictions.frozen import Frozen, departures, locate, read_frozen
+from models.studies import studies_file
+
+
+def frozen_file(settings: StudySettings) -> Frozen:
+    try:
+        return read_frozen(locate(settings.preregistration, studies_file().parent))
+    except InputError as error:
+        raise InputError(f"setting preregistration: {error}") from None
+
+
+def register(planned: StudySettings, settings: StudySettings, for_real: bool) -> dict[str, Any]:
+    """What the session records of its preregistration. An unmarked departure is refused."""
+    if planned.preregistration not in ("", settings.preregistration):
+        raise InputError(
+            "setting preregistration: a session cannot drop or change its study's file"
+        )
+    if not settings.preregistration:
+        return {}
+    frozen = frozen_file(settings)
+    found = departures(frozen, settings)
+    if found and for_real and not (settings.pilot or settings.deviation or settings.demo):
+        raise InputError(
+            f"this session departs from {settings.preregistration}: {'; '.join(found)}. To run it "
+            "anyway, mark it as a pilot, or give the reason as its deviation."
+        )
+    return {"preregistration": frozen["hash"], "departures": found}
