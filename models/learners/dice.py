@@ -16,6 +16,11 @@ class Dice(Protocol):
         """True with that chance."""
 
 
+def pick(dice: Dice, options: int) -> int:
+    """As `dice.roll`, but a lone option is no draw, so a rule that gives it is committed."""
+    return dice.roll(options) if options > 1 else 0
+
+
 @dataclass
 class RandomDice:
     rng: Random

@@ -3,12 +3,12 @@
 This is the minimal naming game, as Centola and Baronchelli (2015) used it.
 """
 
-from models.learners.dice import Dice
-from models.learners.mind import Mind, add, clear, draw, forget
+from models.learners.dice import Dice, pick
+from models.learners.mind import Mind, add, clear, forget
 
 
 def say(mind: Mind, dice: Dice) -> int:
-    return mind.queue[0] if mind.size == 1 else draw(mind, dice)
+    return mind.queue[pick(dice, mind.size)]
 
 
 def hear(mind: Mind, said: int, heard: int, dice: Dice) -> None:

@@ -34,16 +34,18 @@ class Mind:
 
 
 def add(mind: Mind, name: int) -> None:
-    mind.queue[mind.size] = name
+    place = mind.size
     mind.counts[name] += 1
-    mind.size += 1
+    mind.queue[place] = name
+    mind.size = place + 1
 
 
 def forget(mind: Mind, name: int) -> None:
     """Drop the oldest copy of a name that is in memory."""
+    left = mind.size - 1
+    close_gap(mind.queue, left, name)
     mind.counts[name] -= 1
-    mind.size -= 1
-    close_gap(mind.queue, mind.size, name)
+    mind.size = left
 
 
 def close_gap(queue: list[int], left: int, name: int) -> None:

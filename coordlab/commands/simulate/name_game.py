@@ -75,7 +75,7 @@ def sweep(
     planned = [plan for cell in cells for plan in _plan(study, network | cell)]
     varied += ["treatment"] * bool(study and study.treatments)
 
-    found = dict.fromkeys((design for design, _ in planned), dict[str, Any]())  # shares can repeat
+    found: dict[Design, Row] = {design: {} for design, _ in planned}  # two shares may be one design
     with progress_bar("Simulating", len(found) * runs) as advance:
         for design in found:
             played = simulate_runs(design, runs=runs, seed=seed, jobs=jobs, advance=advance)

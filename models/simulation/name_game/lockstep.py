@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from models.learners.mind import NO_NAME
 from models.learners.rules import Hear, Say, listen, speak
+from models.simulation.compiler.native import assume
 from models.simulation.name_game.matching import meet
 from models.simulation.name_game.outcomes import NEVER, Goal, Runs, record, record_curves
 from models.simulation.name_game.population import Population, begin
@@ -15,8 +16,18 @@ from models.simulation.name_game.seating import Seating, take_seats
 
 
 @cache
-def kernel(say: Say, hear: Hear, can_settle: bool) -> Callable[..., None]:
-    """`can_settle` says that a learner who remembers just one name can say no other."""
+def kernel(say: Say, hear: Hear, can_settle: bool, plain: bool) -> Callable[..., None]:
+    """`can_settle` says that a learner who remembers just one name can say no other. `plain` says
+    that no robustness option is on, so that their code can be left out.
+    """
+
+    def vouch_for(mind: Any) -> None:
+        assume(mind.size > 0)
+        assume(mind.queue[0] >= 0)
+        if plain:
+            assume(mind.penalize)
+            assume(not mind.bag)
+            assume(mind.threshold_noise == 0)
 
     def play(
         population: Population, seating: Seating, goal: Goal, all_dice: NDArray[Any], runs: Runs
@@ -30,7 +41,9 @@ def kernel(say: Say, hear: Hear, can_settle: bool) -> Callable[..., None]:
             said[learners:] = goal.new_name
             for round_ in range(goal.rounds):
                 for learner in range(learners):
-                    said[learner] = speak(say, minds[learner], dice)
+                    mind = minds[learner]
+                    vouch_for(mind)
+                    said[learner] = say(mind, dice) if plain else speak(say, mind, dice)
                 adopters = record(runs, run, goal, round_, said[:learners])
                 if not goal.curves and (
                     can_settle and adopters == learners and _know_only(minds, goal.new_name)
@@ -40,8 +53,11 @@ def kernel(say: Say, hear: Hear, can_settle: bool) -> Callable[..., None]:
                     break  # the result can no longer change
                 meet(seating, round_, dice)
                 for learner in range(learners):
-                    if heard[learner] != NO_NAME:
-                        listen(hear, minds[learner], said[learner], heard[learner], dice)
+                    own, other = said[learner], heard[learner]
+                    assume(own > NO_NAME)
+                    if other > NO_NAME:
+                        vouch_for(minds[learner])
+                        listen(hear, minds[learner], own, other, dice)
                 if goal.curves:
                     record_curves(runs, run, round_, said[:learners], heard)
 

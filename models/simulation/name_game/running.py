@@ -1,6 +1,7 @@
 """Plays a design many times."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from random import Random
 from typing import Any
 
@@ -67,7 +68,7 @@ def simulate_runs(
         dice = np.random.PCG64(seed).random_raw(size).view(DICE)
         found, rng = new_runs(size, goal), Random(seed)
         if not varies(design):
-            play(own, example._make(array.copy() for array in example), goal, dice, found, *space)
+            play(own, deepcopy(example), goal, dice, found, *space)
             return found
         for run in (slice(first, first + 1) for first in range(size)):
             part = Runs._make(array[run] for array in found)
@@ -85,5 +86,8 @@ def simulate_runs(
 def _compile(design: Design, rules: tuple[Rule, ...], *example: Any) -> Callable[..., None]:
     say, hear = behavior(rules)
     built_in = set(rules) <= set(RULES.values())
-    kernel = timeline.kernel(say, hear) if design.timed else lockstep.kernel(say, hear, built_in)
-    return compiled(kernel, *example)
+    if design.timed:
+        return compiled(timeline.kernel(say, hear), *example)
+    noisy = design.threshold_noise or design.random_pick or design.runner_up
+    plain = (design.update, design.ties) == ("penalize", "recent") and not noisy
+    return compiled(lockstep.kernel(say, hear, built_in, plain), *example)

@@ -34,10 +34,12 @@ def new_seating(design: Design, rng: Random) -> Seating:
     if design.network not in ("complete", "custom"):
         edges = draw_network(design.network, design.players, rng, design.degree, design.rewiring)
     neighbors = neighbor_lists(design.players, edges)
+    kinds = (np.uint32, np.uint32, np.int32, NAME, NAME)
+    room: list[Any] = [np.zeros(design.players, kind) for kind in kinds]
     return Seating(
         np.fromiter(accumulate(map(len, neighbors), initial=0), np.int64),
         np.fromiter(chain(*neighbors), np.uint32),
-        *(np.zeros(design.players, kind) for kind in (np.uint32, np.uint32, np.int32, NAME, NAME)),
+        *room,
     )
 
 

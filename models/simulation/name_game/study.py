@@ -14,13 +14,14 @@ def study_design(study: "NameGameSettings", **people: Any) -> Design:
 
     For a study with treatments, give one of its `variants()`.
     """
-    stock, wanted = study.stock_names(), study.confederate_name
+    stock = study.name_list or study.stock_names()[: study.bot_names]
+    wanted = study.confederate_name
     own = {
         "confederates": study.confederate_seats,
         "edges": study.edges if study.network == "custom" else (),
         "game_seconds": max(study.game_seconds - study.start_seconds, 1e-9),
         "names": len(stock),
         "closed_list": bool(study.name_list),
-        "challenger": [*stock, wanted].index(wanted) + 1 if wanted else None,
+        "challenger": stock.index(wanted) + 1 if wanted in stock else None,
     }
     return check(Design, study.model_dump(include=set(Design.model_fields)) | own | people)

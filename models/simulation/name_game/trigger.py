@@ -17,6 +17,7 @@ class Crowd(NamedTuple):
     trigger_round: int
     consensus_share: float
     wanted: int  # the name that confederates are to turn to, or NO_NAME for the least used
+    closed_list: bool  # or else the least used is a new one
     last_name: NDArray[np.int64]  # by member
     holders: NDArray[np.int64]  # by name, and last of all those with no name yet
     uses: NDArray[np.int64]  # by name
@@ -29,8 +30,10 @@ def new_crowd(design: Design) -> Crowd:
         (design.trigger_round or 0) if waits else FROM_THE_START,
         design.consensus_share,
         NO_NAME if design.challenger is None else min(design.challenger - 1, design.names),
+        design.closed_list,
         np.zeros(design.players - design.confederates, np.int64),
-        *(np.zeros(design.names + 2, np.int64) for _ in range(2)),
+        np.zeros(design.names + 2, np.int64),
+        np.zeros(design.names + 2, np.int64),
         np.zeros(1, TOTALS),
     )
 
@@ -70,7 +73,7 @@ def consider(crowd: Crowd, just_said: tuple[int, int], now: float, dice: Any) ->
         incumbent = name if crowd.holders[name] > crowd.holders[incumbent] else incumbent
     for name in range(names):
         use = crowd.uses[name] + dice.uniform()
-        if name != incumbent and use < least:
+        if crowd.closed_list and name != incumbent and use < least:
             totals.challenger, least = name, use
     if crowd.wanted != NO_NAME and crowd.wanted != incumbent:
         totals.challenger = crowd.wanted
