@@ -97,7 +97,7 @@ class Group:
         self.rows.edges += [key | {"seat_a": a + 1, "seat_b": b + 1} for a, b in board["edges"]]
         self.seats.append([])
         for number, given in enumerate(board["seats"]):
-            row = key | {
+            row: Cells = key | {
                 "seat": number + 1,
                 "clue": given["clue"],
                 "conflicting": given["conflicting"],

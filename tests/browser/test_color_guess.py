@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from models.games.color_guess.messages import ClueSeen, Dealt, Proposed
 from models.networks import neighbor_lists
 from tests.support.browser import check_layout, pass_instructions, reach_game
-from tests.support.servers import eventually, history_of
+from tests.support.servers import arrive, eventually, history_of
 
 BRISK = {"briefing_seconds": 0, "clue_seconds": 0.5, "games": ["lattice"], "order": "listed"}
 
@@ -31,7 +31,7 @@ def test_a_proposal_reaches_exactly_the_neighbours_who_have_submitted(sqlite_ser
     )
     pages = [new_page() for _ in range(7)]
     for page in pages:
-        reach_game(page, session["session_wide_url"])
+        page.goto(arrive(session)[0].page.url)
     for page in pages:
         page.get_by_role("button", name="I am ready").click()
     for page in pages:
@@ -65,7 +65,7 @@ def test_a_proposal_reaches_exactly_the_neighbours_who_have_submitted(sqlite_ser
 
 
 def test_the_demo_by_touch_and_keyboard_through_reloads(sqlite_server, new_page):
-    changes = {"briefing_seconds": 2, "clue_seconds": 5, "game_seconds": 12, "bot_seconds": 1.5}
+    changes = {"briefing_seconds": 3, "clue_seconds": 5, "game_seconds": 16, "bot_seconds": 1.5}
     changes |= {"score_seconds": 3, "ranking_seconds": 3, "survey": False}
     session, page = sqlite_server.create_session("color_guess_demo", 1, changes), new_page("phone")
     frames = []
