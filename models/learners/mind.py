@@ -61,11 +61,13 @@ def clear(mind: Mind) -> None:
 
 def remember(mind: Mind, said: int, heard: int, dice: Dice) -> None:
     """Add the heard name. What makes way for it depends on the update: penalize, buffer or bag."""
+    if mind.counts[heard] == mind.capacity:
+        return  # a memory that is full of this name would stay as it is
     # `&` and `|` in place of `and` and `or` spare the compiled code some unpredictable branches.
     penalized = mind.penalize & (said != heard) & (said != NO_NAME) & (mind.counts[said] > 0)
     oldest = mind.queue[0]
     if penalized | (mind.size == mind.capacity):
-        if mind.bag and not penalized and mind.counts[oldest] < mind.size:
+        if mind.bag and not penalized:
             oldest = draw(mind, dice)
         forget(mind, said if penalized else oldest)
     add(mind, heard)

@@ -1,0 +1,63 @@
+"""Scripted players in the live machine against the simulator's copy of its schedule."""
+
+import numpy as np
+import pytest
+
+from models.games.name_game import messages as m
+from models.simulation.name_game import simulate_runs, study_design
+from models.studies import resolve
+from tests.support.table import Table
+
+GAMES = 80
+SMALL = {"players": 8, "rounds": 12, "min_people": 2, "bots_keep_pace": False, "bot_memory": 5}
+TIPPING = {"confederates": 2, "trigger_round": 7}
+
+
+def live_game(changes, seed):
+    """Each measure, as its mean over people and their own rounds."""
+    table = Table("name_game", seed=seed, **changes)
+    settings = table.session.settings
+    table.admit(*(f"p{number}" for number in range(settings.people_seats)))
+    table.play_out("tp", think=lambda: 3.5 * table.rng.uniform(0.5, 1.5))
+    names, challenger, moves = {}, None, {}
+    for event in table.events((m.Seated, m.Named, m.Resolved, m.Triggered)):
+        match event:
+            case m.Seated():
+                moves = {seat: [] for seat, role in enumerate(event.roles) if role == "human"}
+            case m.Named():
+                names[event.seat] = event.name
+            case m.Triggered():
+                challenger = event.challenger
+            case m.Resolved():
+                for a, b in (event.seats, event.seats[::-1]):
+                    moves.get(a, []).append((names[a], names[b]))
+    said, heard = np.array([own[: settings.rounds] for own in moves.values()]).T
+    leading = [np.unique(round_, return_counts=True)[1].max() / len(round_) for round_ in said]
+    return (said == heard).mean(), np.mean(leading), (said == challenger).mean()
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"network": "lattice", "degree": 2},
+        {"pairing": "lockstep", "players": 7, "bots": 2},
+        TIPPING,
+        TIPPING | {"name_list": ["ann", "bea", "cat"], "consensus_share": 0.6, "network": "random"},
+    ],
+    ids=str,
+)
+def test_the_live_machine_agrees_with_the_simulator(changes):
+    changes = SMALL | changes
+    live = np.array([live_game(changes, seed) for seed in range(GAMES)])
+    design = study_design(resolve("name_game", changes), memory=5)
+    simulated = np.mean(simulate_runs(design, runs=2000, curves=True)[2:], axis=2).T
+    error = simulated.std(axis=0) * (1 / GAMES + 1 / 2000) ** 0.5
+    assert (abs(live.mean(axis=0) - simulated.mean(axis=0)) <= 3.5 * error).all()
+
+
+def test_time_running_out_leaves_later_rounds_unplayed():
+    design = study_design(resolve("name_game", {"game_seconds": 30}))
+    played = ~np.isnan(simulate_runs(design, runs=50, curves=True).coordination_curve)
+    assert played[:, :3].all()
+    assert not played[:, 8:].any()
