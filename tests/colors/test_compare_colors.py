@@ -83,15 +83,26 @@ def test_scores_and_tests_agree_with_a_direct_calculation(session):
         [
             stats.mannwhitneyu(lattice["right"], random["right"]).pvalue,
             stats.wilcoxon(*paired, method="approx", correction=True).pvalue,
+            stats.ttest_ind(*(s.groupby("game")["right"].mean() for s in (lattice, random))).pvalue,
         ]
     )
-    interval = stats.ttest_1samp(paired[0], 0).confidence_interval()
-    assert results["accuracy"].loc[0, ["low", "high"]].tolist() == pytest.approx(list(interval))
 
     proposals = pd.DataFrame(tables["color_guess_proposals"]).query("role == 'human'")
     codes = proposals[proposals["game"] == 3].groupby("seat")["code"].last()
     apart = [sum(map(str.__ne__, a, b)) for a, b in combinations(codes, 2)]
     assert results["games"]["hamming"][1] == pytest.approx(sum(apart) / len(apart))
+
+    secret = {row["game"]: row["code"] for row in tables["color_guess_games"]}
+    final = proposals.query("network == 'lattice'").groupby(["game", "seat"])["code"].last()
+    by_position = [
+        10 * (final[game].str[place] == color).mean()
+        for game in (3, 4)
+        for place, color in enumerate(secret[game])
+    ]
+    ends = [stats.ttest_1samp(x, 0).confidence_interval().high for x in (paired[0], by_position)]
+    reach = math.hypot(*(end - means[0] for end in ends))
+    assert results["accuracy"]["high"][0] == pytest.approx(means[0] + reach)
+
     gaps = proposals.groupby(["game", "participant"])["seconds"].diff().groupby(proposals["game"])
     assert results["adaptation"]["mean_gap"].tolist() == pytest.approx(gaps.mean()[[1, 6]].tolist())
 
@@ -148,6 +159,10 @@ def test_other_settings_are_scored_apart_and_other_sources_left_out(export):
 def test_a_name_games_edges_are_not_taken_for_a_colour_game(export, chain):
     chain["networks"].append(chain["networks"][0] | {"game": "", "board": "", "seat_b": 3})
     assert coordlab.compare(export(chain))["distance"]["positions"].tolist() == [4, 2]
+    groups = [{"session": "s", "group": 1, "trigger_round": 1, "challenger": "ann"}]
+    folder = export({"name_game_groups": groups, "networks": chain["networks"][-1:]}, "names")
+    with pytest.raises(InputError, match="table of moves"):
+        coordlab.compare(folder)
 
 
 def test_first_guesses_alone_give_no_fit(export, chain):

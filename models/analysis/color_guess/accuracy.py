@@ -11,10 +11,10 @@ from models.analysis.color_guess.arrays import (
     proposed,
     right_positions,
 )
-from models.analysis.color_guess.clustering import by_player, ratio
+from models.analysis.color_guess.clustering import by_player, share_over_time
 from models.analysis.color_guess.export import BOARD, GAMES, GROUP
-from models.analysis.color_guess.rank_tests import mann_whitney, wilcoxon
 from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.significance import mann_whitney, student, wilcoxon
 
 
 def scores(people: Sample) -> Array:
@@ -25,28 +25,33 @@ def scores(people: Sample) -> Array:
 def over_time(people: Sample) -> pd.DataFrame:
     curves = []
     for network, part in sorted(people.split("network")):
-        most = part.seats["length"].max()
-        curve = ratio("accuracy", scores(part), np.ones(1), part.seats["player"], most)
+        curve = share_over_time("accuracy", part, right_positions(part)).drop(columns="positions")
+        curve[["accuracy", "low", "high"]] *= part.seats["length"].max()
         curve.insert(0, "network", network)
-        curve.insert(1, "seconds", moments(people))
         games, players = part.seats.groupby(BOARD).ngroups, part.seats["player"].nunique()
         curves.append(curve.assign(games=games, players=players))
     return pd.concat(curves)
 
 
 def topology_tests(people: Sample) -> pd.DataFrame:
-    """Mann-Whitney sets seats against seats. Wilcoxon pairs each player's two means."""
+    """Mann-Whitney sets seats against seats. Wilcoxon pairs each player's two means.
+
+    Neighbours are not independent, as those tests assume, so a t test compares whole games too.
+    """
     right, seats = scores(people), people.seats
     sides = [(seats["network"] == network).to_numpy() for network in ("lattice", "random")]
     games = [by_player(side[:, None], seats["player"]) for side in sides]
     totals = [by_player(right * side[:, None], seats["player"]) for side in sides]
     both = (games[0] * games[1] > 0).ravel()
     means = [total[both] / count[both] for total, count in zip(totals, games, strict=True)]
+    game = seats.groupby(BOARD).ngroup().to_numpy()
+    by_side = [pd.DataFrame(right[side]).groupby(game[side]).mean().to_numpy() for side in sides]
     return pd.DataFrame(
         {
             "seconds": moments(people),
             "mann_whitney": mann_whitney(right[sides[0]], right[sides[1]]),
             "wilcoxon": wilcoxon(*means),
+            "t_test_of_games": student(*by_side),
         }
     )
 

@@ -6,8 +6,8 @@ import pandas as pd
 from models.analysis.color_guess.arrays import moments
 from models.analysis.color_guess.clustering import ratio
 from models.analysis.color_guess.export import BOARD, GAMES, GROUP
-from models.analysis.color_guess.rank_tests import wilcoxon
 from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.significance import wilcoxon
 
 STEPS_PER_BIN = 5
 

@@ -59,6 +59,7 @@ def analyse(tables: Sequence[Table], options: Options) -> Results:
     if sizes.nunique() > 1:
         span = f"{sizes.min()} to {sizes.max()}"
         results.notes.append(f"Networks of {span} seats are pooled. The table of games has each.")
+    results.notes = list(dict.fromkeys(results.notes))
     _add_adaptation(results, people.only(people.seats["finished"]))
     return results
 

@@ -46,4 +46,4 @@ def latest(sample: Sample) -> Array:
 
 def held(values: Array, rows: Array) -> Array:
     """Each proposal's value for as long as `latest` says that it stood, and 0 before the first."""
-    return np.asarray(np.append(values, 0)[rows])
+    return np.asarray(np.append(values, np.zeros(1, values.dtype))[rows])

@@ -15,6 +15,8 @@ from models.analysis.results import Results
 from models.colors.rules import ColorRule
 from models.errors import InputError
 
+RANK_TESTS = "The paper's rank tests reject too often; t_test_of_games allows for copying."
+
 
 @dataclass(frozen=True)
 class Section:
@@ -75,7 +77,7 @@ def _add_accuracy(add: Section, people: Sample) -> pd.DataFrame:
         partial(figures.draw_accuracy, curves, people.seats["length"].max(), tests),
         "Closing in on the code",
         "After Figs 4A and S1. A player with no code yet has no right positions. Bands are 95% "
-        "intervals over players, given these games.",
+        "intervals. The P values are the paper's tests, which overstate the evidence.",
     )
     add.table("accuracy", _at_end(curves), "Right positions at the end", "With 95% intervals.")
     add.table("accuracy_curves", curves, "Right positions over time")
@@ -84,9 +86,10 @@ def _add_accuracy(add: Section, people: Sample) -> pd.DataFrame:
             "topology",
             accuracy.summarise_tests(tests),
             "Lattice against random network",
-            "The paper's tests, at the end and averaged over time. They take players to be "
-            "independent, which neighbours are not, so P is too small: see each game's result.",
+            "At the end, and averaged over time. The paper's two rank tests take neighbours to be "
+            "independent, so their P is too small. Draw conclusions from the t test of games.",
         )
+        add.results.notes.append(RANK_TESTS)
         add.table("topology_curves", tests, "P values over time")
     return curves
 

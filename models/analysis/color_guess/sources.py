@@ -4,17 +4,8 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from models.analysis.color_guess.arrays import (
-    DOT,
-    Array,
-    held,
-    latest,
-    moments,
-    of_seats,
-    proposed,
-    right_positions,
-)
-from models.analysis.color_guess.clustering import ratio
+from models.analysis.color_guess.arrays import DOT, Array, of_seats, proposed, right_positions
+from models.analysis.color_guess.clustering import ratio, share_over_time
 from models.analysis.color_guess.sample import Sample
 
 
@@ -33,15 +24,11 @@ def distances(sample: Sample) -> Array:
 
 def by_distance(people: Sample, steps: Array) -> pd.DataFrame:
     """The share of positions that are right, among players who have submitted by each moment."""
-    right, rows, at = right_positions(people), latest(people), people.proposals["at"]
-    curves = []
+    right, curves = right_positions(people), []
     for distance in np.unique(steps[steps > 0]):
-        there = (steps == distance)[at]
-        hits, positions = held((right & there).sum(axis=1), rows), held(there.sum(axis=1), rows)
-        curve = ratio("share_right", hits, positions, people.seats["player"], most=1)
-        curve.insert(0, "distance", distance)
-        curve.insert(1, "seconds", moments(people))
-        curves.append(curve.assign(positions=positions.sum(axis=0)))
+        there = (steps == distance)[people.proposals["at"]]
+        curves.append(share_over_time("share_right", people, right & there, there))
+        curves[-1].insert(0, "distance", distance)
     return pd.concat(curves)
 
 
