@@ -233,7 +233,7 @@ def _add_predictions(results: Results, sample: Sample) -> None:
 
 def _headline(sample: Sample, scores: pd.DataFrame) -> str:
     losses = scores.set_index("model")["log_loss"]
-    best = losses.drop(BASELINE).idxmin()
+    best = str(losses.drop(BASELINE).idxmin())
     return (
         f"On the same {scores['choices'].iloc[0]:,} choices, the model with the lowest log loss is "
         f"{best} ({losses[best]:.3f}). Repeating one's own last name has {losses[BASELINE]:.3f}."

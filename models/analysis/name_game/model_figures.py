@@ -19,10 +19,10 @@ TITLES = {
 }
 
 
-def look(model: str, models: Any = ()) -> dict[str, Any]:
+def look(model: str, models: Any = (), **changes: Any) -> dict[str, Any]:
     """A model keeps its colour and marker in every figure."""
     known = list(dict.fromkeys([*LABELS, *models]))
-    return series(known.index(model)) | {"label": LABELS.get(model, model)}
+    return series(known.index(model)) | {"label": LABELS.get(model, model)} | changes
 
 
 def legend(figure: "Figure", axes: "Axes") -> None:
@@ -98,8 +98,8 @@ def draw_threshold(curve: pd.DataFrame, sweep: pd.DataFrame, count: int, figure:
 def draw_early_use(table: pd.DataFrame, figure: "Figure") -> None:
     figure.set_size_inches(8, 6)
     axes = figure.subplots()
-    axes.plot([0, 1], [1, 1], **look("optimize") | {"marker": ""})
-    axes.plot([0, 1], [0, 1], **look("luce") | {"marker": ""}, lw=2)
+    axes.plot([0, 1], [1, 1], **look("optimize", marker=""))
+    axes.plot([0, 1], [0, 1], **look("luce", marker=""), lw=2)
     area = 20 + 400 * table["choices"] / table["choices"].max()
     axes.scatter(table["share_of_memory"], table["share_of_use"], area, INK, label="Observed")
     axes.set(xlabel="The leading name's share of memory", ylabel="How often it is said")

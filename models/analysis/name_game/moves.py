@@ -30,8 +30,9 @@ def people(moves: pd.DataFrame, blanks: str = "skip") -> pd.DataFrame:
 
 
 def infer_pushing(moves: pd.DataFrame) -> pd.DataFrame:
-    """Where a file does not name the confederates' cause, it is what they said most."""
-    said = moves[moves["confederate"] & (moves["name"] != BLANK)]
-    cause = said.groupby("network")["name"].agg(lambda names: names.mode()[0]).to_dict()
+    """Where a file does not name the confederates' cause, it is what most of them said last."""
+    said = moves[moves["confederate"] & (moves["name"] != BLANK)].sort_values("round")
+    last = said.drop_duplicates(PLAYER, keep="last")
+    cause = last.groupby("network")["name"].agg(lambda names: names.mode()[0]).to_dict()
     pushed = moves["name"].to_numpy() == moves["network"].map(cause).to_numpy()
     return moves.assign(pushing=moves["confederate"] & pushed)

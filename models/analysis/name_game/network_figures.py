@@ -1,7 +1,7 @@
 """Figures of whole networks: names spreading, and outcomes against the models' ranges."""
 
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -52,7 +52,7 @@ def draw_name_shares(shares: pd.DataFrame, networks: pd.DataFrame, figure: "Figu
         colors = [series(index)["color"] for index in range(len(top))]
         axes.set_facecolor(SHADE)
         areas = axes.stackplot(wide.index, wide[top].T, colors=colors, edgecolor="white", lw=0.4)
-        about = networks.loc[str(network)]
+        about: Any = networks.loc[str(network)]
         if not pd.isna(about["trigger_round"]):
             axes.axvline(about["trigger_round"], color=INK, linestyle="--")
         axes.legend(areas, [f"{name:.11}" for name in top], ncols=NAMED, **_NAMES)
@@ -62,7 +62,7 @@ def draw_name_shares(shares: pd.DataFrame, networks: pd.DataFrame, figure: "Figu
         axes.locator_params(axis="x", integer=True, nbins=5)
 
 
-_NAMES = {
+_NAMES: dict[str, Any] = {
     "loc": "lower left",
     "bbox_to_anchor": (0, 1),
     "fontsize": 10,
@@ -82,7 +82,7 @@ def draw_predicted_convergence(table: pd.DataFrame, figure: "Figure") -> None:
     unseen = table.drop_duplicates("network").head(MAX_NETWORKS).reset_index()
     unseen = unseen[unseen["observed"].isna()]
     if len(unseen):
-        marks = {"color": INK, "markerfacecolor": "white", "markersize": 9, "zorder": 4}
+        marks: dict[str, Any] = {"color": INK, "mfc": "white", "ms": 9, "zorder": 4}
         axes.plot(unseen.index, unseen["watched"], "^", **marks, label="Not by this round")
     ticks = [tick for tick in axes.get_yticks() if 0 <= tick <= latest]
     axes.set_yticks([*ticks, never], [*(f"{tick:g}" for tick in ticks), "Later"])
@@ -111,7 +111,7 @@ def _ranges(table: pd.DataFrame, figure: "Figure") -> "Axes":
     for model, lane in zip(models, np.linspace(-0.45, 0.45, len(models) + 2)[1:-1], strict=True):
         rows, style = table[table["model"] == model].head(MAX_NETWORKS), look(model, models)
         axes.vlines(x + lane, rows["low"], rows["high"], style["color"], lw=2)
-        axes.plot(x + lane, rows["median"], **style | {"linestyle": "none"}, ms=6)
+        axes.plot(x + lane, rows["median"], **look(model, models, linestyle="none"))
     bars = {"color": OBSERVED["color"], "lw": 3, "zorder": 4, "label": "Observed"}
     axes.hlines(seen["observed"], x - 0.45, x + 0.45, **bars)
     axes.set_xticks(x, seen["network"], rotation=35, ha="right", fontsize=10)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 MAX_ROLLS = 64  # in one series
 VERSION = crc32(Path(__file__).read_bytes())  # the compiler cannot see an edit to a method
+_INLINE: dict[str, Any] = {"forceinline": True, "_nrt": False}
 
 
 class Odometer(NamedTuple):
@@ -41,7 +42,7 @@ def next_series(dice: Odometer) -> bool:
     return False
 
 
-@overload_method(types.BaseNamedTuple, "face", forceinline=True, _nrt=False)
+@overload_method(types.BaseNamedTuple, "face", **_INLINE)
 def _face(dice: Any, sides: Any) -> Any:
     def face(dice: Any, sides: Any) -> Any:
         roll = dice.counters[0]
@@ -56,7 +57,7 @@ def _face(dice: Any, sides: Any) -> Any:
     return face
 
 
-@overload_method(types.BaseNamedTuple, "roll", forceinline=True, _nrt=False)
+@overload_method(types.BaseNamedTuple, "roll", **_INLINE)
 def _roll(dice: Any, sides: Any) -> Any:
     def roll(dice: Any, sides: Any) -> Any:
         face = dice.face(sides)
@@ -66,7 +67,7 @@ def _roll(dice: Any, sides: Any) -> Any:
     return roll
 
 
-@overload_method(types.BaseNamedTuple, "flip", forceinline=True, _nrt=False)
+@overload_method(types.BaseNamedTuple, "flip", **_INLINE)
 def _flip(dice: Any, chance: Any) -> Any:
     def flip(dice: Any, chance: Any) -> Any:
         if not 0 < chance < 1:

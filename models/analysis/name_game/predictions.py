@@ -30,7 +30,7 @@ class Twins:
         known = (networks["mixing"] != "unknown") & (networks["seats"] > 1)
         self.networks = networks[known & networks["rounds"].notna()]
         self.moves = moves.groupby("network")
-        effort = {"runs": options.runs, "seed": options.seed, "jobs": options.jobs}
+        effort: dict[str, Any] = {"runs": options.runs, "seed": options.seed, "jobs": options.jobs}
         self.simulate = cache(lambda **design: simulate_runs(**design, **learner, **effort))
 
     def convergence(self) -> pd.DataFrame:

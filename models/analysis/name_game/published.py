@@ -32,6 +32,8 @@ def read_moves(table: Table) -> pd.DataFrame:
 
 def read_flipping(table: Table) -> pd.DataFrame:
     """The authors' own summary of each tipping trial."""
+    for column in ("cm", "max_flip"):
+        table.require(table.numbers(column).between(0, 1), f"{column} must be a share from 0 to 1")
     return pd.DataFrame(
         {
             "network": TIPPING_STUDY + table.labels("instance_id"),

@@ -1,5 +1,7 @@
 """Intervals that resample whole networks, since the choices within one depend on each other."""
 
+from typing import SupportsInt
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
@@ -33,9 +35,9 @@ class Resampler:
         return self.ratio(name, self.totals(number, hits), self.totals(number))
 
 
-def estimate(name: str, value: float, resampled: Floats, networks: int) -> dict[str, float]:
+def estimate(name: str, value: float, resampled: Floats, networks: SupportsInt) -> dict[str, float]:
     """A value and its 95% percentile interval, which is left out if too few networks bear on it."""
     low = high = np.nan
-    if networks >= FEWEST_NETWORKS and np.isfinite(value):
+    if int(networks) >= FEWEST_NETWORKS and np.isfinite(value):
         low, high = np.nanquantile(resampled, [0.025, 0.975])
     return {name: value, f"{name}_low": low, f"{name}_high": high}

@@ -26,6 +26,5 @@ def below_threshold(choices: pd.DataFrame, memory: int) -> pd.DataFrame:
     size = choices["size"].clip(lower=2)
     fewest = np.where(size == memory, 3, 4)
     leader = choices["leader"]
-    return choices[
-        (leader > choices["second"]) & (leader >= fewest) & (leader < size - size / np.log(size))
-    ]
+    below: pd.Series[bool] = (leader >= fewest) & (leader < size - size / np.log(size))
+    return choices[below & (leader > choices["second"])]

@@ -114,7 +114,7 @@ def memory_use(sample: Sample) -> list[Claim]:
 def _with_verdicts(sample: Sample) -> pd.DataFrame:
     verdicts = [replay.add_prefix(f"{model}_") for model, replay in sample.replays.items()]
     commits = authors_way.optimize_commits(sample.moves, sample.memory)
-    return sample.choices.join(verdicts).assign(authors_committed=commits)
+    return sample.choices.join(pd.concat(verdicts, axis=1)).assign(authors_committed=commits)
 
 
 def _accuracy(quantity: str, paper: str, rows: pd.DataFrame, model: str) -> Claim:

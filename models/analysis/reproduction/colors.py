@@ -36,8 +36,8 @@ def claims(table: pd.DataFrame) -> list[Claim]:
     rows = []
     for network, found in zip(NETWORKS, (lattice, random), strict=True):
         for place, paper, ours in [
-            ("Best", "majority", found.idxmax()),
-            ("Worst", "random", found.idxmin()),
+            ("Best", "majority", str(found.idxmax())),
+            ("Worst", "random", str(found.idxmin())),
         ]:
             shown = f"{ours} ({found[ours]:.2f})"
             rows.append(Claim(f"{place} rule, {network} network", paper, shown, ours == paper))

@@ -41,7 +41,9 @@ def emergence(options: Options) -> list[Claim]:
             for model, paper in zip(MODELS, published, strict=True):
                 found = _play(options, model=model, players=players, names=names).converged_round
                 rounds = pd.Series(found[found != NEVER])
-                error = rounds.sem() * math.sqrt(1 + options.runs / PAPER_RUNS)
+                error = rounds.std() * math.sqrt(
+                    (1 + options.runs / PAPER_RUNS) / max(len(rounds), 1)
+                )
                 quantity = f"{model}, {players} players, {names} names"
                 claims.append(number(quantity, paper, rounds.mean(), error))
                 advance()

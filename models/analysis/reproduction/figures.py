@@ -1,6 +1,6 @@
 """The figures that only the reproduction has."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ def draw_flip_times(times: pd.DataFrame, figure: "Figure") -> None:
         trials = own.drop_duplicates("network")
         x, models = np.arange(len(trials)), own.groupby("model", sort=False)
         for lane, (model, rows) in zip(np.linspace(-0.27, 0.27, len(models)), models, strict=True):
-            style = look(str(model)) | {"linestyle": "none"}
+            style = look(str(model), linestyle="none")
             axes.errorbar(x + lane, rows["mean_round"], rows["sd"], **style)
         axes.hlines(trials["observed"], x - 0.4, x + 0.4, INK, lw=3, label="Observed")
         labels = "{0.confederates} of {0.players}\n{0.network}".format
@@ -55,7 +55,10 @@ def draw_colors(table: pd.DataFrame, figure: "Figure") -> None:
     for index, (network, rows) in enumerate(table.groupby("network")):
         rows = rows.set_index("model").loc[order]
         error = (rows["accuracy_high"] - rows["accuracy_low"]) / 2
-        style = series(index) | {"linestyle": "none", "label": f"{network} network".capitalize()}
+        style: dict[str, Any] = series(index) | {
+            "linestyle": "none",
+            "label": f"{network} network".capitalize(),
+        }
         axes.errorbar(rows["accuracy"], y + 0.15 - 0.3 * index, xerr=error, **style, ms=8)
     axes.set_yticks(y, order)
     axes.set(xlim=(5, 10), xlabel="Right positions of 10, after 225 seconds")
