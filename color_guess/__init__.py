@@ -3,7 +3,7 @@
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
 
 from color_guess.pages import Instructions, Play
-from study.exports.admin import custom_export_of
+from study.exports import admin
 from study.exports.color_guess import CLUES, GAMES, PROPOSALS
 from study.exports.networks import NETWORKS
 
@@ -26,9 +26,9 @@ class Player(BasePlayer):
     pass
 
 
-custom_export_proposals = custom_export_of(PROPOSALS)
-custom_export_clues = custom_export_of(CLUES)
-custom_export_games = custom_export_of(GAMES)
-custom_export_networks = custom_export_of(NETWORKS)
+custom_export_proposals = admin.custom_export_of(PROPOSALS)
+custom_export_clues = admin.custom_export_of(CLUES)
+custom_export_games = admin.custom_export_of(GAMES)
+custom_export_networks = admin.custom_export_of(NETWORKS)
 
 page_sequence = [Instructions, Play]

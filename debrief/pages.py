@@ -8,7 +8,7 @@ from models.games.settings import StudySettings
 from models.games.survey import MAX_CHARS, SURVEY
 from models.money import from_cents
 from study.markup import paragraphs
-from study.otree_internals import set_payoff
+from study.otree_internals.pages import set_payoff
 from study.pages import Form, StagePage
 from study.sessions import visit
 
@@ -79,7 +79,7 @@ class Finish(StagePage):
             "From the game": person.game_pay,
         }
         return {
-            "declined": person.outcome == "no_consent",
+            "declined": not person.consented,
             "chose_to": person.reason == "declined",
             "parts": [(label, settings.money(cents)) for label, cents in parts.items() if cents],
             "total": settings.money(person.total(settings)),

@@ -1,7 +1,5 @@
 from typing import Any
 
-from starlette.responses import Response
-
 from models.errors import InputError
 from models.games import commands
 from models.games.person import Person
@@ -9,16 +7,11 @@ from models.games.settings import StudySettings
 from models.money import to_cents
 from study.markup import paragraphs
 from study.pages import Form, StagePage
-from study.repeats import turn_away
 
 
 class Consent(StagePage):
     stages = ("consent",)
     step = 1
-
-    def instead(self, player: Any) -> Response | None:
-        # They may have opened two sessions' links before agreeing to either.
-        return turn_away(player.session, player.participant.label)
 
     @classmethod
     def content(cls, settings: StudySettings, person: Person) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
 
 from mind_reading.pages import Instructions, Play
-from study.exports.admin import custom_export_of
+from study.exports import admin
 from study.exports.mind_reading import GUESSES
 
 
@@ -25,6 +25,6 @@ class Player(BasePlayer):
     pass
 
 
-custom_export_guesses = custom_export_of(GUESSES)
+custom_export_guesses = admin.custom_export_of(GUESSES)
 
 page_sequence = [Instructions, Play]

@@ -9,6 +9,7 @@ from models.text_files import read_text
 
 MAX_BYTES = 20_000_000
 SEAT = re.compile(r"\d{1,9}(\.0*)?")
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A).*")  # a spreadsheet's #REF! or #N/A is none
 FIRST_NAMES = {"source", "from", "seat_a"}
 SECOND_NAMES = {"target", "to", "seat_b"}
 
@@ -16,13 +17,15 @@ SECOND_NAMES = {"target", "to", "seat_b"}
 def read_edge_list(path: Path) -> Edges:
     """Edges between seats from 1, however the file numbers them. Each stands once."""
     edges, columns, width = set[tuple[int, int]](), (0, 1), 2
-    for number, line in enumerate(read_text(path, MAX_BYTES).splitlines(), 1):
-        cells = _cells(line.partition("#")[0])
+    lines, headed = read_text(path, MAX_BYTES).splitlines(), False
+    for number, line in enumerate(lines, 1):
+        cells = _cells(COMMENT.sub("", line))
         numbers = [cell for cell in cells if SEAT.fullmatch(cell)]
         if not any(cells):
             continue
-        if not edges and not (numbers and (len(cells) > 1 or cells == numbers)):  # a heading
-            columns, width = _columns(cells)
+        wordy = not (numbers and (len(cells) > 1 or cells == numbers)) or cells == ["", "0", "1"]
+        if wordy and not edges and not headed and "#" not in cells[0]:  # a title, or the header
+            (columns, width), headed = _columns(cells), len(cells) > 1
             continue
         pair = [cells[column] for column in columns] if len(cells) == width else []
         if len(pair) != 2 or not all(map(SEAT.fullmatch, pair)):
@@ -36,6 +39,11 @@ def read_edge_list(path: Path) -> Edges:
         edges.add((a, b))
     if not edges:
         raise InputError(f"{path.name} has no line with two seat numbers")
+    if lines[0] == "0,1" and sum(0 in edge for edge in edges) == 1:
+        raise InputError(
+            f"{path.name}, line 1: 0,1 could be an edge or the header that pandas writes. "
+            "Begin the file with the header source,target."
+        )
     seats = {seat: place for place, seat in enumerate(sorted(set().union(*edges)), 1)}
     return sorted([seats[a], seats[b]] for a, b in edges)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 from models.errors import InputError
 
@@ -41,14 +41,23 @@ def draw_network(
         elif degree == 2:  # the only connected one is a ring
             graph = nx.cycle_graph(rng.sample(range(seats), seats))
         elif degree * seats % 2:
-            graph = nx.random_regular_graph(degree, seats - 1, rng)
+            graph = _regular(degree, seats - 1, rng)
             for a, b in rng.sample(sorted(nx.maximal_matching(graph)), degree // 2):
                 graph.remove_edge(a, b)
                 graph.add_edges_from([(a, seats - 1), (b, seats - 1)])
         else:
-            graph = nx.random_regular_graph(degree, seats, rng)
+            graph = _regular(degree, seats, rng)
         if nx.is_connected(graph):
             return sorted(sorted(edge) for edge in graph.edges)
+
+
+def _regular(degree: int, seats: int, rng: Random) -> Any:
+    """A dense graph takes very long to draw, so its sparse complement is drawn instead."""
+    import networkx as nx
+
+    if 2 * degree < seats:
+        return nx.random_regular_graph(degree, seats, rng)
+    return nx.complement(nx.random_regular_graph(seats - 1 - degree, seats, rng))
 
 
 def neighbor_lists(seats: int, edges: Sequence[Sequence[int]]) -> list[list[int]]:
@@ -57,3 +66,11 @@ def neighbor_lists(seats: int, edges: Sequence[Sequence[int]]) -> list[list[int]
         neighbors[a].append(b)
         neighbors[b].append(a)
     return neighbors
+
+
+def unreachable_seat(seats: int, edges: Edges) -> int | None:
+    """A seat that no path joins to the first, if there is one."""
+    neighbors, reached, frontier = neighbor_lists(seats, edges), {0}, {0}
+    while frontier := {other for seat in frontier for other in neighbors[seat]} - reached:
+        reached |= frontier
+    return min(set(range(seats)) - reached, default=None)

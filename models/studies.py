@@ -49,7 +49,7 @@ def amend(
 ) -> StudySettings:
     """Files that the changes name are found from `folder`, or else from the studies file's."""
     changes = settings.read_files(changes, folder or studies_file().parent)
-    return validate(type(settings), {**settings.model_dump(), **changes})
+    return validate(type(settings), settings.changed(changes))
 
 
 def validate(kind: type[StudySettings], values: Mapping[str, Any]) -> StudySettings:

@@ -3,7 +3,7 @@
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
 
 from name_game.pages import Instructions, Play
-from study.exports.admin import custom_export_of
+from study.exports import admin
 from study.exports.name_game import GROUPS, MOVES
 from study.exports.networks import NETWORKS
 
@@ -26,8 +26,8 @@ class Player(BasePlayer):
     pass
 
 
-custom_export_moves = custom_export_of(MOVES)
-custom_export_groups = custom_export_of(GROUPS)
-custom_export_networks = custom_export_of(NETWORKS)
+custom_export_moves = admin.custom_export_of(MOVES)
+custom_export_groups = admin.custom_export_of(GROUPS)
+custom_export_networks = admin.custom_export_of(NETWORKS)
 
 page_sequence = [Instructions, Play]

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from study.configs import studies
 from study.markup import notice
-from study.otree_internals import start_demo
+from study.otree_internals.arrivals import start_demo
 
 
 def demo_paths() -> dict[str, str]:

@@ -13,6 +13,8 @@ from study.monitor.watch import Watch
 from study.records import FORMAT, Record, encode
 from study.writer import Job
 
+MARK_SECONDS = 5.0
+
 
 class Outbox(Protocol):
     def put(self, text: str) -> None: ...
@@ -27,10 +29,20 @@ class Hosted:
         self.outboxes: dict[str, list[Outbox]] = {}
         self.rng = Random(seed and f"{seed} {seq}")
         self.used = time.monotonic()
+        self.marked = 0.0  # the session's time at its last event
         self.watch = Watch(session.settings)
 
     def is_due(self) -> bool:
-        return self.session.timers.first_due(self.clock.now()) is not None
+        deadline = self.session.timers.next_deadline()
+        return deadline is not None and self.clock.now() >= min(
+            deadline, self.marked + MARK_SECONDS
+        )
+
+    def tick(self, job: Job) -> None:
+        with self.step(job) as step:
+            self.session.tick(step)
+            if not step.events:
+                self.session.mark_time(step)
 
     def is_idle(self, seconds: float) -> bool:
         quiet = not self.outboxes and self.session.timers.next_deadline() is None
@@ -61,7 +73,7 @@ class Hosted:
         self, game: int, event: Event, now: float, person: str | None, request: int | None
     ) -> Record:
         data = encode(vars(event))
-        self.seq += 1
+        self.seq, self.marked = self.seq + 1, now
         return Record(
             self.code,
             self.seq - 1,

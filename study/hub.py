@@ -177,8 +177,8 @@ class Hub:
     def _tick(self, hosted: Hosted) -> None:
         try:
             if hosted.is_due():
-                with self._job(hosted) as job, hosted.step(job) as step:
-                    hosted.session.tick(step)
+                with self._job(hosted) as job:
+                    hosted.tick(job)
             elif hosted.is_idle(IDLE_SECONDS):
                 del self._sessions[hosted.code]
         except Exception:

@@ -11,14 +11,15 @@ from typing import Any, ClassVar
 from starlette.responses import Response
 
 from models.errors import InputError
-from models.games.commands import AnswerQuiz
+from models.games.commands import AnswerQuiz, Leave
 from models.games.lobby.settings import GroupSettings
 from models.games.machine import Command
 from models.games.person import Person, Stage
 from models.money import to_cents
 from study.hub import Unavailable
 from study.markup import BUSY, duration, escaped, notice, paragraphs
-from study.otree_internals import PlainFormPage
+from study.otree_internals.pages import PlainFormPage
+from study.repeats import turn_away
 from study.sessions import visit
 
 Form = Mapping[str, str]
@@ -60,6 +61,11 @@ class StagePage(PlainFormPage):
             "picture": f"/picture/{player.session.code}/{person.code}",
         }
         return escaped(common | cls.content(settings, person))
+
+    def instead(self, player: Any) -> Response | None:
+        # One ID may have opened two sessions. Only one of them gets past the instructions.
+        early = self.stages[0] in ("consent", "instructions") and self.is_displayed(player)
+        return turn_away(player.session, player.participant.label) if early else None
 
     def submitted(self, player: Any, form: Form) -> dict[str, Any] | None:
         try:
@@ -113,6 +119,8 @@ class InstructionsPage(StagePage):
 
     @classmethod
     def command(cls, settings: Any, form: Form) -> Command:
+        if form.get("leave"):
+            return Leave()
         answers, wrong = {}, []
         for question in cls.questions(settings):
             answers[question.name] = given = form.get(question.name, "")

@@ -4,7 +4,7 @@ from typing import Any
 
 from models.games.session import Session, Step
 from study.markup import escaped
-from study.otree_internals import labels_of
+from study.otree_internals.arrivals import labels_of
 from study.runtime import hub
 from study.sessions import hosted_session
 

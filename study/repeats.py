@@ -7,7 +7,7 @@ from starlette.responses import RedirectResponse, Response
 from study.configs import RESOLVED
 from study.hub import Unavailable
 from study.markup import BUSY, notice
-from study.otree_internals import labelled, start_link
+from study.otree_internals.arrivals import labelled, start_link
 from study.sessions import hosted_session
 
 TEXT = (
@@ -18,24 +18,31 @@ TEXT = (
 
 
 def turn_away(otree_session: Any, label: str | None) -> Response | None:
-    """The page for someone who consented in another session, or None for a newcomer."""
+    """The page for someone who got past the instructions in another session, or None for a newcomer."""
     if not label or not _counts(otree_session):
         return None
     for earlier in labelled(label):
         other = earlier.session
-        same_study = other.config["name"] == otree_session.config["name"]
-        if other.code == otree_session.code or not (same_study and _counts(other)):
+        if other.code == otree_session.code or not (
+            _alike(otree_session, other) and _counts(other)
+        ):
             continue
         try:
             person = hosted_session(other).session.people.get(earlier.code)
         except Unavailable:
             return notice(*BUSY)
-        if person is None or person.stage == "consent" or person.outcome == "no_consent":
+        if not (person and person.consented) or person.stage == "instructions":
             continue
         if person.stage != "done":  # they are still owed their debrief and their code
             return RedirectResponse(start_link(earlier), status_code=302)
         return notice("You have already taken part", TEXT, 403)
     return None
+
+
+def _alike(otree_session: Any, other: Any) -> bool:
+    by_study = otree_session.config[RESOLVED]["once_per"] == "study"
+    key = "name" if by_study else "app_sequence"
+    return bool(other.config[key] == otree_session.config[key])
 
 
 def _counts(otree_session: Any) -> bool:

@@ -5,6 +5,7 @@ const box = $("#name");
 let current = null;
 let sending = false;
 let pasted = false;
+let lastEnded;
 
 const send = play((view, isNew) => {
   current = view;
@@ -16,11 +17,13 @@ const send = play((view, isNew) => {
   showWhetherOpen();
 });
 
-// Each round starts from an empty box, so that repeating a name is a choice and not a default.
+// The box empties after each round, so that repeating a name is a choice and not a default. What
+// is typed while waiting stays, since a new partner may come in the middle of a word.
 function begin(view) {
   $("#hint").textContent = "";
-  box.value = view.phase === "answered" ? box.value || view.name : "";
-  pasted = false;
+  if (view.history.at(-1)?.[0] !== lastEnded) [box.value, pasted] = ["", false];
+  lastEnded = view.history.at(-1)?.[0];
+  if (view.phase === "answered") box.value ||= view.name;
   showHistory(view.history);
   if (!$("#leaving").open) (view.names.length ? $("#offered") : box).focus({ preventScroll: true });
 }
@@ -77,5 +80,7 @@ $("#answer").onsubmit = (event) => {
   box.focus();
   answer(box.value);
 };
-box.onbeforeinput = (event) => isOpen() || event.preventDefault();
+box.onbeforeinput = (event) => {
+  if (sending || current.phase === "answered") event.preventDefault();
+};
 box.onpaste = box.ondrop = () => (pasted = true);

@@ -35,6 +35,7 @@ def audit(crowd: Crowd, history: History) -> dict[str, Any]:
         "earnings_mismatched": sum(
             crowd.shown_totals.get(person.code) != settings.money(person.total(settings))
             for person in people
+            if person.consented
         ),
         "latency_ms": _percentiles(tally.latencies_ms()),
     }

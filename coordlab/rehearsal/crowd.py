@@ -47,7 +47,8 @@ class Crowd:
 
     async def _take_part(self, link: str, rng: Random, quits: bool) -> None:
         design, visitor = DESIGNS[self.settings.game], Visitor()
-        path = await asyncio.to_thread(visitor.reach_game, link)
+        if not (path := await asyncio.to_thread(visitor.reach_game, link)):
+            return
         seat = Seat(
             self.server.url.replace("http", "ws", 1) + path,
             design.player(self.settings, self.model, rng),

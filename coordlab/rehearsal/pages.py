@@ -58,7 +58,10 @@ class Visitor:
         return self.open(self.page.url, form)
 
     def reach_game(self, link: str) -> str:
-        """Consent and pass the check, trying each answer in turn. Returns the socket's path."""
+        """Consent and pass the check, trying each answer in turn.
+
+        Returns the socket's path, or "" if there is no game for them.
+        """
         self.open(link)
         self.submit(consent="yes")
         misses = Counter[str]()
@@ -67,13 +70,13 @@ class Visitor:
             questions = self.page.find(r'type="radio" name="(\w+)"')
             self.submit(**{name: str(misses[name]) for name in questions})
         self.client.close()
-        return self.page.find(r'data-socket="([^"]+)"')[0]
+        return "".join(self.page.find(r'data-socket="([^"]+)"'))
 
     def finish(self) -> str:
-        """Go on from a game that is over. Returns the total that the last page shows."""
+        """Go on from a game that is over. Returns the total that the last page shows, if any."""
         if self.reload().name == "Survey":
             self.submit(strategy="Scripted participant.")
         if self.page.name == "About":
             self.submit(read="yes")
         self.client.close()
-        return self.page.find(r'id="total">([^<]+)')[0]
+        return "".join(self.page.find(r'id="total">([^<]+)'))

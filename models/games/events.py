@@ -108,3 +108,8 @@ class Paused(Event, kind="paused"):
 @dataclass(frozen=True)
 class SessionClosed(Event, kind="session_closed"):
     """The experimenter has ended the session. Everyone leaves, and nobody else may enter."""
+
+
+@dataclass(frozen=True)
+class ClockRead(Event, kind="clock_read"):
+    """Marks the time while all is quiet, so that a restart does not wipe out a long wait."""

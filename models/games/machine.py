@@ -73,6 +73,10 @@ class Machine(ABC):
     def next_deadline(self) -> float | None:
         return None
 
+    def admits_more(self) -> bool:
+        """For a door: could a newcomer still get a game?"""
+        return True
+
     def earned(self, person: str, now: float) -> int:
         """What this person has earned here so far, in cents."""
         return 0

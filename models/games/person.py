@@ -18,6 +18,8 @@ class Person:
     code: str
     stage: Stage = "consent"
     game: int = DOOR
+    consented: bool = False
+    qualified: bool = False  # passed the comprehension check
     present: bool = False
     quiz_attempts: int = 0
     quiz_answers: dict[str, str] = field(default_factory=dict)
@@ -39,6 +41,8 @@ class Person:
                 return events.Left(self.code, "no_consent", "declined", 0)
             case "instructions", commands.AnswerQuiz():
                 return events.QuizAnswered(self.code, command.answers, command.wrong)
+            case "instructions", commands.Leave():
+                return events.Left(self.code, "dropped", "withdrew", 0)
             case "survey", commands.AnswerSurvey():
                 return events.Surveyed(self.code, command.answers, command.pasted)
             case "debrief", commands.ReadDebrief():
@@ -48,11 +52,12 @@ class Person:
     def apply(self, event: Event, settings: StudySettings) -> None:
         match event:
             case events.Consented():
-                self.stage = "instructions"
+                self.stage, self.consented = "instructions", True
             case events.QuizAnswered():
                 self.quiz_attempts += 1
                 self.quiz_answers = event.answers
-                self.stage = "instructions" if event.wrong else "waiting"
+                self.qualified = not event.wrong
+                self.stage = "waiting" if self.qualified else "instructions"
             case events.Connected() | events.Disconnected():
                 self.present = isinstance(event, events.Connected)
             case events.Started():
@@ -71,22 +76,20 @@ class Person:
             self.waiting_pay = left.earned
         else:
             self.game_pay = left.earned
-        if left.outcome == "no_consent":
+        if not self.consented:
             self.stage = "done"
         else:  # whoever read the instructions may have been deceived
             self.stage = "survey" if left.outcome == "finished" and settings.survey else "debrief"
 
     def dismissal(self, reason: str) -> Outcome:
-        """Their outcome if the experimenter removes them, or ends the session."""
-        if self.stage == "consent":
-            return "no_consent"
-        if reason == "removed":
+        """Their outcome if the experimenter removes them, or the session has no more games."""
+        if reason == "removed" and self.consented:
             return "dropped"
         return "interrupted" if self.stage == "playing" else "not_seated"
 
     def fee(self, settings: StudySettings) -> int:
-        unpaid = self.outcome in (None, "no_consent") or (
-            self.outcome == "dropped" and not settings.fee_for_dropouts
+        unpaid = not (self.outcome and self.consented) or (
+            self.outcome == "dropped" and not (settings.fee_for_dropouts and self.qualified)
         )
         return 0 if unpaid else to_cents(settings.participation_fee)
 

@@ -49,7 +49,9 @@ class Session:
         if code not in self.people:
             if isinstance(command, commands.Arrive):
                 self._record(DOOR, [events.Arrived(code)], step)
-                self._dismiss([self.people[code]] if self.closed else [], "session_ended", step)
+                if self.closed or not self.machines[DOOR].admits_more():
+                    reason = "session_ended" if self.closed else "full"
+                    self._dismiss([self.people[code]], reason, step)
             return
         person = self.people[code]
         self._drive(person.game, self._decide(person, command, step), step)
@@ -75,6 +77,9 @@ class Session:
         """Do all that is due."""
         while (number := self.timers.first_due(step.now)) is not None:
             self._drive(number, iter(()), step)
+
+    def mark_time(self, step: Step) -> None:
+        self._record(DOOR, [events.ClockRead()], step)
 
     def resume(self, step: Step) -> None:
         """After a refold: nobody is connected, and the deadlines are the machines' own."""

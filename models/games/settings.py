@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
@@ -81,17 +81,21 @@ class StudySettings(Strict):
         "", max_length=500, description="Whom to ask, shown at consent and at the end."
     )
     survey: bool = Field(True, description="Offer the short optional survey after the game.")
+    once_per: Literal["game", "study"] = Field(
+        "game",
+        description="An ID is turned away if it has taken part in any study of this `game`, whose "
+        "debrief explains them all, or only if in this `study`.",
+    )
     labels_are_seats: bool = Field(
         False,
-        description="Participant labels name lab seats, not people. Otherwise a label that has "
-        "taken part is turned away from the study's other sessions.",
+        description="Participant labels name lab seats, not people, so they may come again.",
     )
     currency: str = Field("USD", pattern=r"^[A-Z]{3}$", description="Three-letter currency code.")
     participation_fee: Money = Field(
-        Decimal("1.00"), description="Paid on top of the game's earnings, once consent is given."
+        Decimal("1.00"), description="Paid on top of the game's earnings."
     )
     fee_for_dropouts: bool = Field(
-        True, description="Dropouts get the fee too. They always keep the game's earnings."
+        True, description="Those who pass the check and then drop out get the fee too."
     )
     code_finished: Code = Field("FINISHED", description="Completion code after a full game.")
     code_dropped: Code = Field("DROPPED", description="Completion code after leaving early.")
@@ -107,6 +111,10 @@ class StudySettings(Strict):
     def read_files(cls, changes: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         """The changes, with any files that they name read in or checked."""
         return dict(changes)
+
+    def changed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """Every setting's value after these changes, still to be validated."""
+        return {**self.model_dump(), **changes}
 
     def check_runnable(self) -> None:
         """Check what depends on this computer. Validators must not, so that any log opens."""

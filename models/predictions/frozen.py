@@ -24,7 +24,7 @@ NOT_DESIGN = frozenset(
     {
         *("title", "demo", "contact", "consent_text", "debrief_text", "labels_are_seats"),
         *("code_finished", "code_dropped", "code_not_seated", "code_no_consent"),
-        *("networks", "manual_start", "preregistration", "pilot", "deviation"),
+        *("once_per", "networks", "manual_start", "preregistration", "pilot", "deviation"),
     }
 )
 

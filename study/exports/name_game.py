@@ -53,6 +53,9 @@ class Network:
             case Left():
                 self.summary["dropouts"] += event.outcome == "dropped"
                 seat = self._people.index(event.person)
+                if event.outcome == "finished":
+                    fewest = self.summary.get("min_rounds", self._rounds[seat])
+                    self.summary["min_rounds"] = min(fewest, self._rounds[seat])
                 self._roles[seat] = self._people[seat] = None
             case m.Replaced():
                 self._roles[event.seat] = "bot"
@@ -226,6 +229,7 @@ GROUPS = Table(
         Column("bot_share", "number", "Share of all moves made by bots and confederates."),
         Column("dropouts", "integer", "People who dropped out."),
         Column("rounds", "integer", "The rounds that everyone had to play."),
+        Column("min_rounds", "integer", "The fewest rounds played by anyone who finished."),
         Column("interactions", "integer", "Pairs that played."),
         Column("trigger", "word", "What turned the confederates: consensus or round."),
         Column("trigger_seconds", "number", "Game time at the trigger."),
@@ -234,7 +238,11 @@ GROUPS = Table(
         Column("trigger_round", "number", "Mean rounds played by then, confederates apart."),
         Column("incumbent", "text", "The leading name at the trigger."),
         Column("challenger", "text", "The confederates' name."),
-        Column("end_reason", "word", "rounds, time_limit or nobody_left. Empty if cut short."),
+        Column(
+            "end_reason",
+            "word",
+            "rounds, max_rounds, time_limit or nobody_left. Empty if cut short.",
+        ),
         Column("started_utc", "time", "When its players were seated."),
     ),
     lambda history: (network.row() for network in history.once(_read)[0]),

@@ -12,7 +12,7 @@ from models.games.lobby.messages import StartNow
 from models.games.session import Session, Step
 from study.monitor.predictions import predictions
 from study.monitor.snapshot import running
-from study.otree_internals import labels_of
+from study.otree_internals.arrivals import labels_of
 from study.runtime import hub
 from study.sessions import hosted_session
 

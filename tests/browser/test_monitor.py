@@ -100,4 +100,4 @@ def test_the_buttons_pause_remove_and_end(sqlite_server, new_page):
     expect(tile(admin, "Owed")).to_have_text("$2.00")
     late = new_page()
     late.goto(session["session_wide_url"])
-    expect(late.get_by_text("This session closed before you could begin")).to_be_visible()
+    expect(late.get_by_text("closed before you could begin")).to_be_visible()

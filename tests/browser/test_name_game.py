@@ -90,7 +90,11 @@ def test_the_demo_link_plays_among_bots_and_the_debrief_says_so(sqlite_server, n
             check_layout(page, "names-naming")
         answer(page, name)
     expect(page.locator("#verdict")).to_be_visible()
+    page.keyboard.type("Ma")  # typed ahead, and finished once the next round has begun
     check_layout(page, "names-result")
+    expect(page.locator("#send")).to_be_enabled()
+    page.keyboard.type("ria")
+    expect(page.locator("#name")).to_have_value("Maria")
     expect(page.locator("#history tbody tr").last).to_contain_text("李娜")
     page.get_by_role("button", name="Leave the study").click()
     page.get_by_role("button", name="Leave", exact=True).click()

@@ -44,9 +44,7 @@ def test_ending_a_session_pays_everyone_and_closes_the_door(study, seconds):
     people, settings = table.session.people, table.session.settings
     assert sum(before.values()) > 0
     assert {code: people[code].game_pay for code in before} == before
-    assert [p.outcome for p in people.values()] == ["interrupted"] * 6 + ["not_seated"] + [
-        "no_consent"
-    ] * 2
+    assert [p.outcome for p in people.values()] == ["interrupted"] * 6 + ["not_seated"] * 3
     assert [bool(p.fee(settings)) for p in people.values()] == [True] * 7 + [False] * 2
     assert (len(table.session.machines), table.session.paused) == (1, False)
     table.check_refold()

@@ -109,6 +109,11 @@ def test_surplus_and_late_arrivals_are_released_at_once(changes):
     confirm(table, "edcb")
     table.enter("f")
     assert table.events(Left) == [Left(person, "not_seated", "full", 0) for person in "af"]
+    settings = table.session.settings  # the latecomer is told before being asked for anything
+    assert [(table.person(p).stage, table.person(p).fee(settings)) for p in "af"] == [
+        ("debrief", 100),
+        ("done", 0),
+    ]
 
 
 @pytest.mark.parametrize("moment", [599.999, 600, 600.001])
@@ -145,6 +150,19 @@ def test_groups_that_fill_together_each_get_a_network_and_treatments_stay_balanc
         assert sum(order[:2]) == sum(order[2:]) == 1
         orders.add(order)
     assert len(orders) > 1
+
+
+def test_a_last_call_waits_for_someone_who_reloads():
+    table = lobby()
+    table.enter(*"abc")
+    start_now(table)
+    table.close_tab("c")
+    confirm(table, "ab")
+    table.wait(2)
+    table.connect("c")
+    assert table.view("c")["seconds_left"] == 18
+    confirm(table, "c")
+    assert seated(table) == ["abc"]
 
 
 def test_a_treatment_decides_how_many_people_are_needed():
@@ -205,7 +223,7 @@ def test_whatever_happens_only_the_present_are_seated_and_nobody_hangs(steps, po
         elif record.game == 0 and isinstance(event, Started | Left):
             people = event.people if isinstance(event, Started) else [event.person]
             assert isinstance(event, Left) or set(people) <= present
-            assert all(record.clock - entered[person] <= 120 for person in people)
+            assert all(record.clock - entered.get(p, record.clock) <= 120 for p in people)
             exits.update(people)
-    assert exits == Counter(entered.keys())
+    assert exits == Counter(table.session.people.keys())
     assert not any(person.in_play for person in table.session.people.values())

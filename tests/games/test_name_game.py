@@ -197,8 +197,15 @@ def test_the_time_limit_and_the_cap_end_a_game():
         rounds=4,
         max_rounds=6,
     )
-    assert [left.reason for left in star.events(Left)][:2] == ["max_rounds", "no_neighbors"]
+    [group] = star.rows(GROUPS)
+    assert (group["end_reason"], group["interactions"]) == ("max_rounds", "6")
+    assert int(group["min_rounds"]) <= 2
     assert {left.outcome for left in star.events(Left)} == {"finished"}
+
+
+def test_a_treatment_overrules_what_it_inherits():
+    changes = {"confederate_share": 0.25, "treatments": [{"confederates": 2}, {"players": 12}]}
+    assert [v.confederate_seats for v in resolve("name_game_tipping", changes).variants()] == [2, 3]
 
 
 @pytest.mark.parametrize(
@@ -281,6 +288,8 @@ def test_the_tables_agree_with_each_other():
         ({"network": "random", "degree": 3, "players": 7}, "players must be even"),
         ({"network": "lattice", "players": 4}, "degree"),
         ({"network": "custom"}, "edges"),
+        ({"network": "custom", "players": 4, "edges": [[1, 2], [3, 4]]}, "no path"),
+        ({"confederates": 2, "confederate_share": 0.2}, "not both"),
         ({"confederates": 24, "rounds": 70}, "no seat for a person"),
         ({"confederates": 4}, "trigger_round"),
         ({"bot_model": "tq"}, "bot_model"),

@@ -51,6 +51,9 @@ def test_an_edge_list_reads_the_same_however_it_was_saved(tmp_path, text):
         ("x,2\n1,2", "line 1"),
         ("1,2\na,b", "line 2"),
         ("a,b", "no line"),
+        ("a,b\nb,c\n1,2", "line 2"),
+        ("from,to\n#REF!,2\n2,3", "line 2"),
+        ("0,1\n1,2\n2,3", "pandas"),
     ],
 )
 def test_an_unclear_edge_list_is_refused(tmp_path, text, message):

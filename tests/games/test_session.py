@@ -101,3 +101,11 @@ def test_timers_follow_changes():
     for key, due in [("a", 1), ("b", 2), ("a", 3), ("c", 0), ("c", None)]:
         timers.set(key, due)
     assert (timers.next_deadline(), timers.first_due(1.9), timers.first_due(2)) == (2, None, "b")
+
+
+def test_leaving_at_the_instructions_reaches_the_debrief_unpaid():
+    table = Table("mind_reading")
+    for command in (commands.Arrive(), commands.Consent(agreed=True), commands.Leave()):
+        table.do("ann", command)
+    ann = table.person("ann")
+    assert (ann.stage, ann.outcome, ann.total(table.session.settings)) == ("debrief", "dropped", 0)

@@ -6,9 +6,11 @@ import pytest
 
 from models.games import commands
 from study.clock import Clock, SessionClock
+from study.hosted import Hosted
 from study.hub import Hub, Unavailable
 from study.log import PostgresLog, SqliteLog, Taken, open_log
 from study.store import Store
+from study.writer import Job
 from tests.support.servers import eventually
 from tests.support.table import Table
 
@@ -102,3 +104,17 @@ def test_the_clock_stands_still_through_a_stall():
         clock.beat()
         readings.append(session.now())
     assert readings == [7, 7.25, 7.75, 8]
+
+
+def test_a_quiet_wait_is_stored_as_it_passes():
+    table = Table("name_game")
+    table.enter("ann")
+    clock = SessionClock(Clock(lambda: 0.0))
+    hosted, job = Hosted("session1", table.session, clock, len(table.records), None), Job([])
+    for second in range(543):
+        clock.set(second)
+        if hosted.is_due():
+            hosted.tick(job)
+    table.records += job.records
+    table.restart()
+    assert (table.person("ann").waiting_pay, table.view("ann")["seconds_left"]) == (135, 60)

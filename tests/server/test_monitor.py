@@ -10,7 +10,7 @@ from coordlab.rehearsal.server import http_client
 from models.errors import InputError
 from models.predictions.frozen import FORMAT, content_hash, design_of
 from models.studies import resolve
-from study.exports.color_guess import CLUES
+from study.exports.color_guess import CLUES, GAMES
 from study.exports.name_game import MOVES
 from study.exports.sessions import SESSIONS
 from study.monitor.watch import Watch
@@ -51,7 +51,10 @@ def test_the_name_games_curves_are_those_of_the_export():
 
 def test_the_colour_games_curve_ends_where_the_export_does():
     table, _, charts = watched("color_guess", 6, players=7, bots=1)
-    seats = pd.DataFrame(table.rows(CLUES)).query("role == 'human' and network == 'lattice'")
+    seats = pd.DataFrame(table.rows(CLUES)).merge(
+        pd.DataFrame(table.rows(GAMES)), on=["game", "board"]
+    )
+    seats = seats.query("role == 'human' and network == 'lattice'")
     final = charts["accuracy/lattice/0"].observed["Observed"][-1]
     assert final == pytest.approx(seats.right.astype(int).mean(), abs=1e-4)
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -154,6 +155,13 @@ def test_custom_exports_are_the_commands_tables(server, cli, tmp_path, monkeypat
     assert "=1+1" in set(coordlab.export(server.store.folder)["participants"].strategy.dropna())
 
 
+def test_the_data_page_lists_only_real_exports(sqlite_server):
+    sqlite_server.create_session("mind_reading", 1, {})
+    page = log_in(sqlite_server).get(f"{sqlite_server.url}/ExportIndex").text
+    listed = set(re.findall(r'data-export-name="custom_export_(\w+)"', page))
+    assert listed == {"participants", "sessions", "codebook", "guesses"}
+
+
 def test_latecomers_and_damaged_links_get_an_explanation(sqlite_server):
     link = sqlite_server.create_session("mind_reading", 1, {})["session_wide_url"]
     for label in ("<img src=x>", "=1+1", "{{%PROLIFIC_PID%}}"):
@@ -169,13 +177,14 @@ def test_one_id_has_one_seat_and_takes_part_once(server):
     link = "{session_wide_url}?participant_label={0}".format
     early, visitor = Visitor(), Visitor()
     early.open(link("P-1", **third))
+    early.submit(consent="yes")  # stopping at the instructions does not bind them to that session
     path = visitor.reach_game(link("P-1", **first))
     assert Visitor().open(link("p-1 ", **first)).url == visitor.page.url
     assert Visitor().open(link("P-1", **second)).url == visitor.page.url  # until they are done
     finish_game(server, path)
     visitor.finish()
     assert "already taken part" in http_client().get(link("P-1", **second)).text
-    assert "already taken part" in http_client().post(early.page.url, {"consent": "yes"}).text
+    assert "already taken part" in http_client().post(early.page.url, {"task": "1"}).text
     assert Visitor().open(link("P-2", **second)).name == "Consent"  # no place was used up
 
     lab = server.create_session("mind_reading", 1, {"labels_are_seats": True})

@@ -33,7 +33,7 @@ class Lobby(Machine):
             fewest = self.room.next_network.fewest_possible()
             if self.room.here < fewest:
                 raise Refusal(f"A network needs at least {fewest} in the lobby.")
-            yield self._last_call(fewest, now)
+            yield self._last_call(max(fewest, min(self.settings.min_people, self.room.here)), now)
         else:
             raise Refusal
 
@@ -63,6 +63,9 @@ class Lobby(Machine):
         last_call = room.last_call.until if room.last_call else None
         deadlines = (room.limits.next_deadline(), room.answers.next_deadline(), last_call)
         return min((due for due in deadlines if due is not None), default=None)
+
+    def admits_more(self) -> bool:
+        return not self._no_more_networks()
 
     def earned(self, person: str, now: float) -> int:
         guest = self.room.guests.get(person)
@@ -99,10 +102,16 @@ class Lobby(Machine):
             return self._seat([next(iter(room.by_status["waiting"]))], now)
         if len(ready) >= seats:
             return self._seat(sorted(ready, key=lambda p: room.guests[p].arrival)[:seats], now)
-        if last_call and (now >= last_call.until or len(ready) == room.here):
+        if last_call and (now >= last_call.until or self._all_answered(last_call)):
             enough = len(ready) >= last_call.fewest
             return self._seat(list(ready), now) if enough else m.LastCallEnded()
         return None
+
+    def _all_answered(self, last_call: m.LastCall) -> bool:
+        """Someone whose tab closed during the call may only be reloading it."""
+        room, began = self.room, last_call.until - self.settings.ready_seconds
+        absent = (room.guests[person] for person in room.by_status["absent"])
+        return len(room.by_status["ready"]) == room.here and all(g.since < began for g in absent)
 
     def _call(self, now: float) -> Event | None:
         room, network = self.room, self.room.next_network
@@ -117,7 +126,8 @@ class Lobby(Machine):
             if not wanted and all_have_come and room.here >= network.fewest_allowed():
                 return self._last_call(network.fewest_allowed(), now)
         if wanted and waiting:
-            return m.Called(list(waiting), now + self.settings.ready_seconds)
+            until = room.last_call.until if room.last_call else now + self.settings.ready_seconds
+            return m.Called(list(waiting), until)
         return m.StoodDown(list(called)) if called and not wanted else None
 
     def _time_up(self, now: float) -> Event | None:

@@ -63,7 +63,7 @@ class GroupSettings(StudySettings):
         return self.players - self.bots
 
     def treated(self, treatment: dict[str, Any]) -> Self:
-        return self.model_validate({**self.model_dump(), **treatment, "treatments": []})
+        return self.model_validate(self.changed(treatment) | {"treatments": []})
 
     def all_treatments(self) -> list[dict[str, Any]]:
         """What the lobby balances. A game may cross them with a factor of its own."""

@@ -48,6 +48,8 @@ class NameGame(Machine):
         while True:
             if not state.closed and not state.behind:
                 yield from self._close(m.Closed("rounds" if state.seat_of else "nobody_left"))
+            elif not state.closed and state.most_rounds >= self.settings.round_cap:
+                yield from self._close(m.Closed("max_rounds"))
             if (timer := state.timers.first_due(now)) is None:
                 break
             yield from self._on_timer(*timer, now, rng)
@@ -152,9 +154,7 @@ class NameGame(Machine):
             if state.closed and not seat.present and number in state.behind:
                 yield self._leave(seat, "dropped", "absent")
             elif state.closed:
-                yield self._leave(seat, "finished", "time_limit" * (number in state.behind))
-            elif seat.rounds >= self.settings.round_cap:
-                yield self._leave(seat, "finished", "max_rounds")
+                yield self._leave(seat, "finished", state.closed if number in state.behind else "")
             elif next(iter(state.neighbors_of(number)), None) is None:
                 yield self._leave(seat, "finished", "no_neighbors")
 

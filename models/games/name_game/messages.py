@@ -82,4 +82,4 @@ class Triggered(Event, kind="name_game.triggered"):
 class Closed(Event, kind="name_game.closed"):
     """No more pairs are formed. Those under way are played out."""
 
-    reason: Literal["rounds", "time_limit", "nobody_left"]
+    reason: Literal["rounds", "max_rounds", "time_limit", "nobody_left"]

@@ -14,7 +14,7 @@ from models.games.lobby.settings import GroupSettings
 from models.games.name_game.names import COMMON_NAMES, normalise, objection
 from models.games.settings import Limit, Money, Seconds
 from models.learners import Learner
-from models.networks import Edges, Topology, check_network
+from models.networks import Edges, Topology, check_network, unreachable_seat
 
 PICTURE_TYPES = (".jpg", ".jpeg", ".png", ".webp")
 MAX_PICTURE_BYTES = 10_000_000
@@ -50,7 +50,7 @@ class NameGameSettings(GroupSettings):
         25, ge=1, le=1000, description="The game ends when everyone has played this many."
     )
     max_rounds: int = Field(
-        0, ge=0, description="A fast player finishes at this many. 0 means three times `rounds`."
+        0, ge=0, description="Or when anyone has played this many. 0 means twice `rounds`."
     )
     game_seconds: Limit = Field(3600.0, description="No pair is formed after this long.")
     start_seconds: Seconds = Field(3.0, description="Pause before the first round.")
@@ -134,6 +134,8 @@ class NameGameSettings(GroupSettings):
             )
         if any(a == b for a, b in self.edges):
             raise InputError("edges: a seat cannot be its own neighbour")
+        if (apart := unreachable_seat(self.players, self.custom_edges())) is not None:
+            raise InputError(f"edges: no path joins seat 1 to seat {apart + 1}")
 
     @classmethod
     def read_files(cls, changes: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -153,6 +155,17 @@ class NameGameSettings(GroupSettings):
             if face.stat().st_size > MAX_PICTURE_BYTES:
                 raise InputError(f"setting face: the file is over {MAX_PICTURE_BYTES:,} bytes")
         return changes
+
+    def changed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """What is inherited gives way to a change that says otherwise."""
+        overruled: dict[str, Any] = {}
+        if "confederates" in changes:
+            if changes.get("confederate_share") and changes["confederates"] != self.confederates:
+                raise InputError("give confederates or confederate_share, not both")
+            overruled["confederate_share"] = None
+        if changes.get("network", "custom") != "custom":
+            overruled["edges"] = []
+        return super().changed(overruled | dict(changes))
 
     def check_runnable(self) -> None:
         for variant in self.variants():
@@ -174,7 +187,7 @@ class NameGameSettings(GroupSettings):
 
     @property
     def round_cap(self) -> int:
-        return self.max_rounds or 3 * self.rounds
+        return self.max_rounds or 2 * self.rounds
 
     def custom_edges(self) -> Edges:
         """Each edge once, with seats from 0."""

@@ -53,6 +53,7 @@ class State:
     pairs: int = 0
     timers: Timers[tuple[Reason, int]] = field(default_factory=Timers)
     behind: set[int] = field(default_factory=set)  # people short of the required rounds
+    most_rounds: int = 0  # played by a person
     answer_times: deque[float] = field(default_factory=lambda: deque(maxlen=PACE_SAMPLE))
     said: Counter[str] = field(default_factory=Counter)
     # The crowd is every occupied seat but the confederates'.
@@ -60,7 +61,7 @@ class State:
     crowd_rounds: int = 0
     crowd_names: Counter[str | None] = field(default_factory=Counter)  # each one's last
     trigger: m.Triggered | None = None
-    closed: bool = False
+    closed: str = ""  # why
 
     def neighbors_of(self, number: int) -> Iterable[int]:
         """The occupied ones."""
@@ -99,7 +100,7 @@ class State:
             case m.Triggered():
                 self.trigger = event
             case m.Closed():
-                self.closed = True
+                self.closed = event.reason
                 self.timers.set(("limit", 0), None)
         return []
 
@@ -171,6 +172,8 @@ class State:
             self.timers.set(("answer", number), None)
             if seat.learner:
                 seat.learner.hear(name, heard)
+            if seat.person:
+                self.most_rounds = max(self.most_rounds, seat.rounds)
             if seat.rounds >= self.settings.rounds:
                 self.behind.discard(number)
             if seat.role in ("human", "bot"):

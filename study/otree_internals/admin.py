@@ -1,0 +1,46 @@
+"""What oTree's admin does when it creates, shows or advances a session."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import otree.session
+import otree.views.admin
+import otree.views.rest
+from starlette.responses import Response
+
+from models.errors import InputError
+
+
+def check_new_sessions(
+    fields: Callable[[str, Mapping[str, Any], Any, bool], dict[str, Any]],
+) -> None:
+    """Refuse bad settings before oTree stores anything, from its form, REST or command line."""
+    create = otree.session.create_session
+    otree.session.NON_EDITABLE_FIELDS.add("real_world_currency_per_point")  # we count no points
+
+    def checked(session_config_name: str, *, num_participants: Any, **options: Any) -> Any:
+        changes = options.pop("modified_session_config_fields", None) or {}
+        try:
+            config = fields(
+                session_config_name, changes, num_participants, bool(options.get("is_demo"))
+            )
+        except InputError as error:
+            raise otree.session.CreateSessionInvalidArgs(str(error)) from None
+        return create(
+            session_config_name,
+            num_participants=num_participants,
+            modified_session_config_fields=config,
+            **options,
+        )
+
+    otree.session.create_session = otree.views.rest.create_session = checked
+
+
+def show_payments(values: Callable[[Any], dict[str, Any]]) -> None:
+    """Feed our template for the Payments tab, which would otherwise miss those who dropped out."""
+    otree.views.admin.SessionPayments.vars_for_template = lambda view: values(view.session)
+
+
+def forbid_advancing(reason: str) -> None:
+    """oTree's button would submit a page on a participant's behalf, the consent form included."""
+    otree.views.admin.AdvanceSession.post = lambda *_, **__: Response(reason, status_code=409)

@@ -1,0 +1,31 @@
+"""oTree's connections to its database."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import otree.channels.consumers
+import otree.database
+import otree.middleware
+import otree.tasks
+import sqlalchemy
+
+
+def use_database(url: str, connect_args: Mapping[str, Any]) -> None:
+    """Give each of oTree's transactions a connection of its own.
+
+    Stock oTree shares one between threads, so an export can roll back a participant's page. It
+    also keeps SQLite in the working folder, or in memory, where its own advice is to delete it.
+    """
+    engine = sqlalchemy.create_engine(
+        url, poolclass=sqlalchemy.pool.QueuePool, pool_pre_ping=True, connect_args=connect_args
+    )
+    if engine.name == "sqlite":
+        pragmas = "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON"
+        sqlalchemy.event.listen(engine, "connect", lambda opened, _: opened.executescript(pragmas))
+    otree.database.engine = engine
+    otree.database.DBSession.configure(bind=engine)
+    # Pages commit on the event loop, which must never wait for the thread that creates a session.
+    otree.channels.consumers.BaseCreateSession.lock = otree.middleware.lock2
+    # The timeout worker's first query is never committed, and would lock SQLite for good.
+    worker = otree.tasks.Worker
+    worker.__init__ = otree.database.session_scope()(worker.__init__)
