@@ -22,7 +22,7 @@ def sweep_results(sweep: Sweep) -> Results:
     results = Results(sweep.title, "simulation", "Simulated players, not people.", {}, sweep.notes)
     for measure, label in sweep.measures.items():
         text = "Bands and bars are 95% intervals for the error of simulation."
-        results.add_figure(measure, partial(_draw, sweep, measure), label, text)
+        results.add_figure(measure, partial(_draw, sweep, measure), f"{label} (simulated)", text)
     text = "A row for each combination. Columns ending _low and _high bound a 95% interval."
     results.add_table("sweep", pd.DataFrame(sweep.rows), "Results", text)
     for name, rows in sweep.tables.items():
@@ -48,6 +48,8 @@ def _draw(sweep: Sweep, measure: str, figure: "Figure") -> None:
             _line(axes, points, across, measure, label=_label(by_line, line), **series(index))
         axes.set(title=_label(by_panel, key), xlabel=_words(across))
         axes.grid(axis="y")
+        if isinstance(rows[0][across], int):
+            axes.locator_params(axis="x", integer=True)
     for axes in grid.flat[len(panels) :]:
         axes.remove()
     for axes in grid[:, 0]:

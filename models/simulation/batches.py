@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
 from random import Random
 from typing import TypeVar
 
@@ -44,7 +45,7 @@ def run_batches(
 
 
 def check_effort(runs: int, jobs: int | None) -> None:
-    if not (isinstance(runs, int) and 1 <= runs <= MAX_RUNS):
+    if not (isinstance(runs, Integral) and 1 <= runs <= MAX_RUNS):
         raise InputError(f"runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs!r}")
-    if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MAX_JOBS):
+    if jobs is not None and not (isinstance(jobs, Integral) and 1 <= jobs <= MAX_JOBS):
         raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
