@@ -29,7 +29,8 @@ class Sample:
         moves, self.notes = read_moves(tables, options)
         self.source: str = moves["source"].iloc[0]
         self.stated = read_stated(tables)
-        self.histories = Histories(moves, options.blanks, options.seed)
+        seed = options.seed % 2**63  # any whole number will do, as in the simulations
+        self.histories = Histories(moves, options.blanks, seed)
         number, networks = pd.factorize(moves["network"])
         self.moves = moves.join(self.histories.memories(**self.learner)).assign(
             network_number=number,
@@ -38,7 +39,7 @@ class Sample:
         self.choices = people(self.moves, options.blanks)
         if not self.choices["size"].any():
             raise InputError(f"nobody in the {self.source} data has answered after hearing a name")
-        self.resampler = Resampler(len(networks), options.seed)
+        self.resampler = Resampler(len(networks), seed)
         self.scorer = scores.Scorer(self.choices, self.resampler)
 
     @cached_property
