@@ -10,11 +10,14 @@ from models.errors import InputError
 from models.version import VERSION as __version__
 
 _HOMES = {
+    "backup": "coordlab.backups",
+    "check": "coordlab.commands.check",
     "compare": "coordlab.commands.compare",
     "export": "coordlab.exporting",
     "predict": "coordlab.commands.predict",
     "rehearse": "coordlab.rehearsal.run",
     "reproduce": "coordlab.commands.reproduce",
+    "restore": "coordlab.backups",
     "serve": "coordlab.server",
     "simulate": "coordlab.commands.simulate",
 }

@@ -18,6 +18,9 @@ COMMANDS = {
     "compare": "compare data with the models",
     "reproduce": "set the papers' figures and numbers beside ours",
     "rehearse": "send scripted participants through a real server",
+    "check": "list what is not ready for launch",
+    "backup": "save all the data and secrets in one file",
+    "restore": "put a backup into an empty store",
 }
 
 

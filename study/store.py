@@ -13,6 +13,15 @@ from models.errors import InputError
 SECRET_NAMES = ("OTREE_ADMIN_PASSWORD", "OTREE_REST_KEY", "OTREE_SECRET_KEY")
 
 
+def on_heroku() -> bool:
+    return "DYNO" in os.environ
+
+
+def given_secrets() -> dict[str, str]:
+    """The secrets that the environment sets. They win over those kept in the folder."""
+    return {name: value for name in SECRET_NAMES if (value := os.environ.get(name, "").strip())}
+
+
 @dataclass(frozen=True)
 class Store:
     folder: Path
@@ -44,14 +53,20 @@ class Store:
     def create(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
+    def check_lasting(self) -> None:
+        """Refuse to keep data or secrets on a disk that is about to be erased."""
+        needed = [] if self.database_url else ["DATABASE_URL (add Heroku Postgres)"]
+        needed += [name for name in SECRET_NAMES if name not in given_secrets()]
+        if on_heroku() and needed:
+            raise InputError(f"Heroku erases a dyno's disk daily, so set {', '.join(needed)}")
+
     def secrets(self) -> dict[str, str]:
         """Each secret from the environment, or else from the folder."""
-        kept = self.kept_secrets()
-        found = {name: os.environ.get(name, "").strip() or kept.get(name) for name in SECRET_NAMES}
-        for name, value in found.items():
-            if not value:  # oTree would take an empty password as an open door
+        found = self.kept_secrets() | given_secrets()
+        for name in SECRET_NAMES:
+            if not found.get(name):  # oTree would take an empty password as an open door
                 raise InputError(f"{self.secrets_file} gives no {name}")
-        return {name: str(value) for name, value in found.items()}
+        return {name: str(found[name]) for name in SECRET_NAMES}
 
     def kept_secrets(self) -> dict[str, str]:
         """Generated once, and kept so that logins and links outlive a restart."""

@@ -1,0 +1,144 @@
+"""A store in one zip file, as it stood at one instant, and the way back."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from psycopg2.extensions import make_dsn, parse_dsn
+
+from coordlab.exporting import choose_store
+from models.errors import InputError
+from study.log import open_log
+from study.store import Store
+
+DUMP = "postgres.dump"
+SECRETS = "secrets.json"
+SQLITE_FILES = "*.sqlite3"
+
+
+def backup(
+    out: str | Path, data: str | Path | None = None, *, overwrite: bool = False
+) -> list[str]:
+    """Write the backup, which only its owner can read, and return the names of the files in it."""
+    store, out = choose_store(data), Path(out)
+    if out.is_dir():
+        raise InputError(f"{out} is a folder; name a file, such as backup.zip")
+    if out.exists() and not overwrite:
+        raise InputError(f"{out} exists; choose another name, or add --overwrite")
+    if not _holds_data(store):
+        raise InputError(f"no data in {_where(store)}; name the server's data folder with --data")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
+        draft = Path(scratch)
+        if store.database_url:
+            _postgres("pg_dump", store, "--format=custom", f"--file={draft / DUMP}")
+        else:
+            _copy_sqlite(store, draft)
+        if store.secrets_file.exists():
+            shutil.copy(store.secrets_file, draft / SECRETS)
+        parts, packed = sorted(draft.iterdir()), draft / "backup.zip"
+        packed.touch(mode=0o600)
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for part in parts:
+                archive.write(part, part.name)
+        packed.replace(out)
+    return [part.name for part in parts]
+
+
+def restore(file: str | Path, data: str | Path | None = None) -> list[str]:
+    """Fill an empty store from a backup, and return the codes of the sessions in its log."""
+    store = Store.from_environment(data)
+    if _holds_data(store):
+        raise InputError(f"{_where(store)} already holds data; restore into an empty one")
+    store.create()
+    with tempfile.TemporaryDirectory(dir=store.folder) as scratch:
+        draft = Path(scratch)
+        _unpack(Path(file), draft, store)
+        kept, saved = store.secrets_file, draft / SECRETS
+        if kept.exists() and saved.exists() and kept.read_bytes() != saved.read_bytes():
+            raise InputError(f"{kept} differs from the backup's; move it away first")
+        if store.database_url:
+            anyones = ("--no-owner", "--no-acl", "--no-comments")  # the new role may be another
+            _postgres("pg_restore", store, "--single-transaction", *anyones, str(draft / DUMP))
+        for part in [*draft.glob(SECRETS), *draft.glob(SQLITE_FILES)]:
+            part.chmod(0o600)
+            part.replace(store.folder / part.name)
+    with open_log(store) as log:
+        return log.sessions()
+
+
+def _where(store: Store) -> str:
+    return "the database" if store.database_url else str(store.folder)
+
+
+def _holds_data(store: Store) -> bool:
+    if not store.database_url:
+        return any(store.folder.glob(f"{SQLITE_FILES}*"))
+    with open_log(store) as log, log.connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM pg_tables WHERE schemaname IN ('public', 'coordlab')")
+        return bool(cursor.rowcount)
+
+
+def _copy_sqlite(store: Store, folder: Path) -> None:
+    paths = sorted(store.folder.glob(SQLITE_FILES), key=lambda path: path == store.log_file)
+    with ExitStack() as stack:
+
+        def connect(path: Path) -> sqlite3.Connection:
+            return stack.enter_context(closing(sqlite3.connect(path)))
+
+        readers = list(map(connect, paths))
+        _freeze(readers, watchers=list(map(connect, paths[:-1])))
+        for path, reader in zip(paths, readers, strict=True):
+            reader.backup(connect(folder / path.name))
+
+
+def _freeze(readers: Sequence[sqlite3.Connection], watchers: Sequence[sqlite3.Connection]) -> None:
+    """Fix every reader's view at one instant, so that oTree's pages agree with the log.
+
+    That instant is when the last one begins to read, provided the other files did not change.
+    """
+
+    def versions() -> list[object]:
+        return [watcher.execute("PRAGMA data_version").fetchall() for watcher in watchers]
+
+    while True:
+        before = versions()
+        for reader in readers:
+            reader.rollback()
+            reader.execute("BEGIN").execute("SELECT count(*) FROM sqlite_master").fetchall()
+        if versions() == before:
+            return
+
+
+def _unpack(file: Path, folder: Path, store: Store) -> None:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            names = archive.namelist()
+            if DUMP in names and not store.database_url:
+                raise InputError(f"{file} is from PostgreSQL; set DATABASE_URL to an empty one")
+            if store.log_file.name in names and store.database_url:
+                raise InputError(f"{file} is from SQLite; unset DATABASE_URL to restore it")
+            if not {DUMP, store.log_file.name} & set(names):
+                raise InputError(f"{file} was not made by coordlab backup")
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{file} is damaged, or is not a backup: {error}") from None
+
+
+def _postgres(program: str, store: Store, *arguments: str) -> None:
+    if not shutil.which(program):
+        raise InputError(f"{program} is not installed; it comes with PostgreSQL's client programs")
+    address, environment = parse_dsn(store.database_url), dict(os.environ)
+    if "password" in address:  # other users of this computer can read a command line
+        environment["PGPASSWORD"] = address.pop("password")
+    command = [program, "--no-password", f"--dbname={make_dsn(**address)}", *arguments]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise InputError(" ".join(done.stderr.split()) or f"{program} failed")

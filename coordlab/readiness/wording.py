@@ -1,0 +1,54 @@
+"""What a study tells its participants, and what it promised in advance."""
+
+from coordlab.readiness.finding import Finding
+from models.errors import InputError
+from models.games.settings import CONSENT, StudySettings
+from study.registration import register
+
+CODES = {
+    name: field.default
+    for name, field in StudySettings.model_fields.items()
+    if name.startswith("code_")
+}
+
+
+def check_marking(settings: StudySettings) -> Finding:
+    if settings.demo:
+        return Finding("data", "fail", "demo is on, so its data would not count as research")
+    if settings.pilot:
+        return Finding("data", "warn", "pilot is on, so analysis will leave its data out")
+    return Finding("data", "ok", "counts as research data")
+
+
+def check_consent(settings: StudySettings) -> Finding:
+    if settings.consent_text.split() == CONSENT.split():
+        return Finding("consent", "fail", "consent_text is the placeholder; put in your own")
+    return Finding("consent", "ok", "your own text")
+
+
+def check_contact(settings: StudySettings) -> Finding:
+    if not settings.contact:
+        return Finding("contact", "fail", "set contact, so that participants can reach you")
+    return Finding("contact", "ok", " ".join(settings.contact.split()))
+
+
+def check_codes(settings: StudySettings) -> Finding:
+    codes = {name: getattr(settings, name) for name in CODES}
+    if settings.labels_are_seats:
+        return Finding("codes", "ok", "not needed in a lab")
+    if left := [name for name, code in codes.items() if code.upper() == CODES[name]]:
+        return Finding("codes", "fail", f"replace the placeholder in {', '.join(left)}")
+    if list(codes.values()).count(settings.code_finished) > 1:
+        return Finding("codes", "warn", "people who do not finish also get code_finished")
+    return Finding("codes", "ok", "your own")
+
+
+def check_preregistration(settings: StudySettings) -> Finding:
+    try:
+        registered = register(settings, settings, for_real=True)
+    except InputError as error:
+        return Finding("preregistration", "fail", str(error))
+    if departures := registered.get("departures"):
+        return Finding("preregistration", "warn", f"departs, as marked: {'; '.join(departures)}")
+    detail = f"matches {settings.preregistration}" if registered else "none is named"
+    return Finding("preregistration", "ok", detail)
