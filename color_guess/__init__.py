@@ -26,9 +26,9 @@ class Player(BasePlayer):
     pass
 
 
-custom_export_proposals = admin.custom_export_of(PROPOSALS)
-custom_export_clues = admin.custom_export_of(CLUES)
-custom_export_games = admin.custom_export_of(GAMES)
-custom_export_networks = admin.custom_export_of(NETWORKS)
+custom_export_proposals = admin.CustomExport(PROPOSALS)
+custom_export_clues = admin.CustomExport(CLUES)
+custom_export_games = admin.CustomExport(GAMES)
+custom_export_networks = admin.CustomExport(NETWORKS)
 
 page_sequence = [Instructions, Play]

@@ -11,9 +11,12 @@ from models.version import VERSION as __version__
 
 _HOMES = {
     "backup": "coordlab.backups",
+    "block": "coordlab.commands.block",
     "check": "coordlab.commands.check",
     "compare": "coordlab.commands.compare",
     "export": "coordlab.exporting",
+    "forget": "coordlab.commands.forget",
+    "pay": "coordlab.commands.pay",
     "predict": "coordlab.commands.predict",
     "rehearse": "coordlab.rehearsal.run",
     "reproduce": "coordlab.commands.reproduce",

@@ -29,8 +29,8 @@ class Player(BasePlayer):
     pass
 
 
-custom_export_participants = admin.custom_export_of(PARTICIPANTS)
-custom_export_sessions = admin.custom_export_of(SESSIONS)
+custom_export_participants = admin.CustomExport(PARTICIPANTS)
+custom_export_sessions = admin.CustomExport(SESSIONS)
 custom_export_codebook = admin.custom_export_codebook
 
 page_sequence = [Consent]

@@ -25,6 +25,6 @@ class Player(BasePlayer):
     pass
 
 
-custom_export_guesses = admin.custom_export_of(GUESSES)
+custom_export_guesses = admin.CustomExport(GUESSES)
 
 page_sequence = [Instructions, Play]

@@ -26,8 +26,8 @@ class Player(BasePlayer):
     pass
 
 
-custom_export_moves = admin.custom_export_of(MOVES)
-custom_export_groups = admin.custom_export_of(GROUPS)
-custom_export_networks = admin.custom_export_of(NETWORKS)
+custom_export_moves = admin.CustomExport(MOVES)
+custom_export_groups = admin.CustomExport(GROUPS)
+custom_export_networks = admin.CustomExport(NETWORKS)
 
 page_sequence = [Instructions, Play]

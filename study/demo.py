@@ -13,7 +13,7 @@ from study.otree_internals.arrivals import start_demo
 
 def demo_paths() -> dict[str, str]:
     return {
-        name: f"/try/{name}/{_signature(name)}"
+        name: f"/try/{name}/{signature(f'demo {name}')}"
         for name, settings in studies().items()
         if settings.demo and settings.full_group() == 1
     }
@@ -27,6 +27,6 @@ def try_demo(request: Request) -> Response:
     return notice("This link is not valid", "Please ask whoever sent it for a new one.", 403)
 
 
-def _signature(study: str) -> str:
+def signature(purpose: str) -> str:
     key = os.environ["OTREE_SECRET_KEY"].encode()
-    return hmac.new(key, f"demo {study}".encode(), "sha256").hexdigest()[:16]
+    return hmac.new(key, purpose.encode(), "sha256").hexdigest()[:16]

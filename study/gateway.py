@@ -1,15 +1,21 @@
 """The server's front door, ahead of oTree and its global lock."""
 
 import asyncio
+import gc
+import logging
 import re
+import sys
 from urllib.parse import parse_qsl
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from study import sockets
-from study.markup import notice
+from study.allowance import Allowance
+from study.markup import BUSY, notice
 from study.runtime import hub
+
+logger = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 2_000_000
 BODY_SECONDS = 30
@@ -36,13 +42,18 @@ class Gateway:
         elif not _has_plain_label(scope):
             await _refuse_label(scope, receive, send)
         elif scope["type"] == "websocket":
-            await self.otree(scope, receive, send)
+            await self.otree(scope, _rationed(receive), send)
         elif scope["path"].startswith("/static/"):
             await self.unlocked(scope, receive, send)
         else:
             await self._serve(scope, receive, send)
 
     async def _live(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # Play must get the interpreter back quickly from a thread that renders a page, and must
+        # not wait while the garbage collector goes through all that has been imported.
+        sys.setswitchinterval(0.0002)
+        gc.freeze()
+        gc.set_threshold(20_000, 5, 10)
         clock = asyncio.create_task(hub.keep_time())
         try:
             await self.otree(scope, receive, send)
@@ -63,12 +74,34 @@ class Gateway:
         async def replay() -> Message:
             return pending.pop() if pending else await receive()
 
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
-            await send(message)
+        status = 0
 
-        return await self.otree(scope, replay, send_with_headers)
+        async def send_unless_failed(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                MutableHeaders(scope=message).update(HEADERS)
+            if status != 500:
+                await send(message)
+
+        try:
+            await self.otree(scope, replay, send_unless_failed)
+        except Exception:
+            logger.exception("Error in a page")
+        if status in (0, 500):  # most likely the database, and the same request will work again
+            await notice(*BUSY)(scope, receive, send)
+        return None
+
+
+def _rationed(receive: Receive) -> Receive:
+    """oTree's own sockets query the database for each message, and have no limit."""
+    allowance = Allowance()
+
+    async def next_message() -> Message:
+        message = await receive()
+        return message if allowance.spend() else {"type": "websocket.disconnect", "code": 1008}
+
+    return next_message
 
 
 async def _whole_body(receive: Receive) -> Message:

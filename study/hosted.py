@@ -1,6 +1,7 @@
 """A session in the server's memory: its machine, its clock and its open sockets."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from random import Random
@@ -8,6 +9,7 @@ from typing import Any, Protocol
 
 from models.games.machine import Command, Event, View
 from models.games.session import Session, Step
+from study.allowance import Allowance
 from study.clock import SessionClock
 from study.monitor.watch import Watch
 from study.records import FORMAT, Record, encode
@@ -27,6 +29,7 @@ class Hosted:
     ) -> None:
         self.code, self.session, self.clock, self.seq = code, session, clock, seq
         self.outboxes: dict[str, list[Outbox]] = {}
+        self.allowances = defaultdict[str, Allowance](Allowance)
         self.rng = Random(seed and f"{seed} {seq}")
         self.used = time.monotonic()
         self.marked = 0.0  # the session's time at its last event
@@ -64,8 +67,9 @@ class Hosted:
             yield step
             self._address(job, step, person, request, reply_to)
         finally:  # whatever was applied is stored, so that memory and log never part
-            for game, event in step.events:
-                job.records.append(self.record(game, event, step.now, person, request))
+            for place, (game, event) in enumerate(step.events):
+                cause = (person, request) if place == step.caused_from else (None, None)
+                job.records.append(self.record(game, event, step.now, *cause))
                 self.watch.see(job.records[-1], event)
             self.clock.pause(self.session.paused)
 

@@ -116,8 +116,11 @@ class Hub:
     def submit(
         self, hosted: Hosted, person: str, command: Command, reply_to: Outbox | None = None
     ) -> None:
-        with self._job(hosted) as job, hosted.step(job, person, command, reply_to) as step:
-            hosted.session.run(person, command, step)
+        with self._job(hosted) as job:
+            if hosted.is_due():  # as a step of its own, so that rehearsals time this move alone
+                hosted.tick(job)
+            with hosted.step(job, person, command, reply_to) as step:
+                hosted.session.run(person, command, step)
 
     async def keep_time(self) -> None:
         """The clock task: timeouts and bots' moves. It runs for as long as the server does."""

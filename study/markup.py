@@ -8,7 +8,8 @@ from starlette.responses import HTMLResponse
 
 BUSY = (
     "One moment, please",
-    "The server is busy. Nothing is lost: please wait a moment, then reload this page.",
+    "The server could not answer just now. Nothing is lost: please wait a moment, then reload "
+    "this page. If that does not help, tell the researchers.",
     503,
 )
 

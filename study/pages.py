@@ -19,7 +19,7 @@ from models.money import to_cents
 from study.hub import Unavailable
 from study.markup import BUSY, duration, escaped, notice, paragraphs
 from study.otree_internals.pages import PlainFormPage
-from study.repeats import turn_away
+from study.recruiting.repeats import turn_away
 from study.sessions import visit
 
 Form = Mapping[str, str]

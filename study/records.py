@@ -18,7 +18,7 @@ class Record(NamedTuple):
     game: int
     clock: float  # the session's clock, which stands still during an outage
     time: float  # Unix time
-    person: str | None  # whose command led to this event
+    person: str | None  # whose command this event answers
     request: int | None  # that command's id
     format: int
     kind: str

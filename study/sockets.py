@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import time
 from collections import deque
 from contextlib import suppress
 from typing import Any
@@ -10,14 +9,14 @@ from typing import Any
 from starlette.types import Receive, Send
 from websockets.exceptions import ConnectionClosed
 
+from study.allowance import CONNECTION
 from study.hosted import Hosted
 from study.hub import RESTARTING, Hub, Unavailable
 
 PATH = re.compile(r"/play/([a-z0-9]{1,16})/([a-z0-9]{1,16})")
-MAX_MESSAGE_CHARS = 4096
-BURST, PER_SECOND = 300, 20  # messages that one socket may send
+MAX_MESSAGE_BYTES = 4096
 BACKLOG = 16
-MALFORMED, TOO_FAST, TOO_LARGE, UNKNOWN = 1007, 1008, 1009, 4004  # close codes
+MALFORMED, TOO_FAST, UNKNOWN = 1007, 1008, 4004  # close codes
 
 
 class SocketOutbox:
@@ -44,19 +43,6 @@ class SocketOutbox:
                 while self._waiting:
                     await send({"type": "websocket.send", "text": self._waiting.popleft()})
             await send({"type": "websocket.close", "code": self._close_code})
-
-
-class Allowance:
-    """A token bucket."""
-
-    def __init__(self) -> None:
-        self._tokens, self._counted = float(BURST), time.monotonic()
-
-    def spend(self) -> bool:
-        now = time.monotonic()
-        self._tokens = min(BURST, self._tokens + (now - self._counted) * PER_SECOND) - 1
-        self._counted = now
-        return self._tokens >= 0
 
 
 async def play(hub: Hub, session: str, person: str, receive: Receive, send: Send) -> None:
@@ -87,20 +73,19 @@ async def _converse(
     hub: Hub, hosted: Hosted, person: str, outbox: SocketOutbox, receive: Receive
 ) -> int | None:
     """Pass on commands until the browser leaves, or gives us a reason to close."""
-    allowance, parse = Allowance(), hosted.session.design.parse
+    allowance, parse = hosted.allowances[person], hosted.session.design.parse
+    if not allowance.spend(CONNECTION):
+        return TOO_FAST
     try:
         hub.attach(hosted, person, outbox)
         while True:
             message: Any = await receive()
             if message["type"] != "websocket.receive":
                 return None
-            text = message.get("text") or ""
-            if len(text) > MAX_MESSAGE_CHARS:
-                return TOO_LARGE
             if not allowance.spend():
                 return TOO_FAST
             try:
-                command = parse(text)
+                command = parse(message.get("text") or "")
             except ValueError:
                 return MALFORMED
             hub.submit(hosted, person, command, outbox)

@@ -31,7 +31,7 @@ export function play(render) {
     showPause(Boolean(view.paused));
     deadline = view.seconds_left == null ? null : performance.now() + view.seconds_left * 1000;
     countDown();
-    if (view.phase === "over") return isNew && location.reload();
+    if (view.phase === "over") return isNew && moveOn();
     render(view, isNew);
     if (isNew) {
       shownAt = performance.now();
@@ -51,6 +51,13 @@ export function play(render) {
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   setInterval(countDown, 200);
   return send;
+}
+
+// Leaves only once the next page is known to load, so that nobody lands on an error.
+async function moveOn() {
+  const next = await fetch(location.href).catch(() => null);
+  if (next?.ok) location.replace(next.url);
+  else setTimeout(moveOn, 1000);
 }
 
 let focusedBeforePause = null;

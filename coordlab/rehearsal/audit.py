@@ -15,8 +15,7 @@ def audit(crowd: Crowd, history: History) -> dict[str, Any]:
     stored = Counter(
         (record.person, record.request)
         for record, event in history.events
-        # A bot's move can fall due during someone's command, but has no response time.
-        if isinstance(event, session.design.move_events) and vars(event)["response_ms"] is not None
+        if isinstance(event, session.design.move_events)
     )
     return {
         "source": "rehearsal",
@@ -37,7 +36,7 @@ def audit(crowd: Crowd, history: History) -> dict[str, Any]:
             for person in people
             if person.consented
         ),
-        "latency_ms": _percentiles(tally.latencies_ms()),
+        "latency_ms": percentiles(tally.latencies_ms()),
     }
 
 
@@ -46,7 +45,7 @@ def went_wrong(summary: dict[str, Any]) -> bool:
     return any(summary[fault] for fault in faults)
 
 
-def _percentiles(values: list[float]) -> dict[str, float | None]:
+def percentiles(values: list[float]) -> dict[str, float | None]:
     if len(values) < 2:
         return {"p50": None, "p99": None}
     cuts = quantiles(values, n=100, method="inclusive")

@@ -23,6 +23,7 @@ class Crowd:
     rng: Random
     tally: Tally = field(default_factory=Tally)
     shown_totals: dict[str, str] = field(default_factory=dict)
+    known_answers: dict[str, int] = field(default_factory=dict)
     kills: int = 0
 
     async def play(self, link: str, players: int, dropouts: float, kills: int) -> None:
@@ -46,7 +47,7 @@ class Crowd:
             killing.cancel()
 
     async def _take_part(self, link: str, rng: Random, quits: bool) -> None:
-        design, visitor = DESIGNS[self.settings.game], Visitor()
+        design, visitor = DESIGNS[self.settings.game], Visitor(self.known_answers)
         if not (path := await asyncio.to_thread(visitor.reach_game, link)):
             return
         seat = Seat(

@@ -31,7 +31,8 @@ class Visitor:
 
     page: Page
 
-    def __init__(self) -> None:
+    def __init__(self, known_answers: dict[str, int] | None = None) -> None:
+        self.known_answers = {} if known_answers is None else known_answers  # may be shared
         self.client = http_client()
 
     def open(self, url: str, form: dict[str, str] | None = None) -> Page:
@@ -64,11 +65,12 @@ class Visitor:
         """
         self.open(link)
         self.submit(consent="yes")
-        misses = Counter[str]()
+        misses = Counter(self.known_answers)
         while self.page.name == "Instructions":
             misses.update(self.page.find(r'data-wrong="(\w+)"'))
             questions = self.page.find(r'type="radio" name="(\w+)"')
             self.submit(**{name: str(misses[name]) for name in questions})
+        self.known_answers.update(misses)
         self.client.close()
         return "".join(self.page.find(r'data-socket="([^"]+)"'))
 

@@ -25,11 +25,14 @@ class Tally:
     acknowledged: set[MoveId] = field(default_factory=set)
     sent_at: dict[MoveId, float] = field(default_factory=dict)
     felt_at: dict[MoveId, float] = field(default_factory=dict)  # by the last one affected
+    reached_others: set[MoveId] = field(default_factory=set)
     on_move: Callable[[], None] = lambda: None
 
     def latencies_ms(self) -> list[float]:
-        timed = self.acknowledged & self.sent_at.keys()
-        return [(self.felt_at[move] - self.sent_at[move]) * 1000 for move in timed]
+        """Of the moves that reached someone else, or of all in a game where none does."""
+        timed = self.acknowledged & self.sent_at.keys() & self.felt_at.keys()
+        completing = timed & self.reached_others or timed
+        return [(self.felt_at[move] - self.sent_at[move]) * 1000 for move in completing]
 
 
 class Seat:
@@ -78,6 +81,8 @@ class Seat:
         self.view = message["view"]
         if cause := message.get("cause"):
             self.tally.felt_at[cause[0], cause[1]] = time.perf_counter()
+            if cause[0] != self.code:
+                self.tally.reached_others.add((cause[0], cause[1]))
         if self.pending and message.get("reply") == self.sent:
             if message["refused"] is None and isinstance(self.pending, self.move):
                 self.moves += 1

@@ -1,6 +1,7 @@
 """A real server on loopback, in a process of its own that can be killed."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -76,6 +77,14 @@ class LocalServer:
     def rest(self, method: str, path: str, **payload: Any) -> requests.Response:
         key = {"otree-rest-key": self.store.kept_secrets()["OTREE_REST_KEY"]}
         return http_client().request(method, self.url + path, json=payload, headers=key)
+
+    def log_in(self, password: str | None = None) -> requests.Session:
+        client, url = http_client(), f"{self.url}/login"
+        if password is None:
+            password = self.store.kept_secrets()["OTREE_ADMIN_PASSWORD"]
+        token = dict(re.findall(r'name="(csrftoken)" value="(\d+)"', client.get(url).text))
+        client.post(url, token | {"username": "admin", "password": password})
+        return client
 
     def create_session(self, study: str, places: int, changes: Mapping[str, Any]) -> dict[str, str]:
         """Returns the session's `code` and its `session_wide_url`."""

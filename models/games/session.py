@@ -28,6 +28,7 @@ class Step:
     rng: Random
     events: list[tuple[int, Event]] = field(default_factory=list)  # each with its game's number
     touched: set[str] = field(default_factory=set)  # people whose view changed
+    caused_from: int = 0  # the events before this one were due anyway
     refusal: str | None = None
 
 
@@ -45,6 +46,7 @@ class Session:
     def run(self, code: str, command: Command, step: Step) -> None:
         """Carry out one person's command, and all that follows from it."""
         self.tick(step)  # a command that comes after its deadline is late
+        step.caused_from = len(step.events)
         step.touched.add(code)
         if code not in self.people:
             if isinstance(command, commands.Arrive):

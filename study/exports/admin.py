@@ -1,26 +1,27 @@
 """The same tables as oTree's custom exports, on the admin's Data page."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from study.exports.catalog import TABLES
 from study.exports.codebook import codebook_rows
-from study.exports.history import History
+from study.exports.files import table_csv
 from study.exports.table import Table
-from study.log import open_log
 from study.runtime import store
+from study.workers import run_apart
 
 
-def custom_export_of(table: Table) -> Callable[[Iterable[Any]], Iterator[list[str]]]:
-    def export(players: Iterable[Any]) -> Iterator[list[str]]:
-        wanted = {player.session.code for player in players}
-        yield table.header()
-        with open_log(store) as log:
-            for code in log.sessions():
-                if code in wanted:
-                    yield from table.cells(History(log.read(code)))
+@dataclass
+class CustomExport:
+    table: Table
 
-    return export
+    def as_csv(self, session: str | None) -> str:
+        """oTree is made to call this, which spares it from loading every player first."""
+        return run_apart(table_csv, store, self.table.name, session)
+
+    def __call__(self, players: Iterable[Any]) -> None:
+        raise TypeError("oTree lists only callables as exports, but must call as_csv")
 
 
 def custom_export_codebook(players: Iterable[Any]) -> Iterator[list[str]]:

@@ -1,6 +1,7 @@
-"""Writes an export folder, reading one session at a time."""
+"""Writes an export folder or a single table, reading one session at a time."""
 
 import csv
+import io
 import shutil
 import tempfile
 from collections import Counter
@@ -11,6 +12,8 @@ from models.errors import InputError
 from study.exports.catalog import TABLES
 from study.exports.codebook import codebook
 from study.exports.history import History
+from study.log import open_log
+from study.store import Store
 
 CODEBOOK = "codebook.md"
 FILE_NAMES = (*(f"{table.name}.csv" for table in TABLES), CODEBOOK)
@@ -43,3 +46,14 @@ def write_export(histories: Iterable[History], out: Path, overwrite: bool) -> di
             if (draft / name).exists():
                 shutil.move(draft / name, out / name)
     return dict(counts)
+
+
+def table_csv(store: Store, name: str, session: str | None) -> str:
+    """One table, for every session or one."""
+    [table], text = (table for table in TABLES if table.name == name), io.StringIO()
+    csv.writer(text).writerow(table.header())
+    with open_log(store) as log:
+        for code in log.sessions():
+            if session in (None, "", code):
+                csv.writer(text).writerows(table.cells(History(log.read(code))))
+    return text.getvalue()

@@ -1,14 +1,17 @@
 """What oTree's admin does when it creates, shows or advances a session."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
+import otree.database
 import otree.session
 import otree.views.admin
 import otree.views.rest
 from starlette.responses import Response
 
 from models.errors import InputError
+from study.otree_internals.threads import creating_or_exporting
 
 
 def check_new_sessions(
@@ -26,14 +29,31 @@ def check_new_sessions(
             )
         except InputError as error:
             raise otree.session.CreateSessionInvalidArgs(str(error)) from None
-        return create(
-            session_config_name,
-            num_participants=num_participants,
-            modified_session_config_fields=config,
-            **options,
-        )
+        with _one_transaction():
+            return create(
+                session_config_name,
+                num_participants=num_participants,
+                modified_session_config_fields=config,
+                **options,
+            )
 
     otree.session.create_session = otree.views.rest.create_session = checked
+
+
+@contextmanager
+def _one_transaction() -> Iterator[None]:
+    """oTree commits a new session in stages, so an error or a kill would leave half of one."""
+    transaction = otree.database.db._db
+    with creating_or_exporting:
+        transaction.commit = transaction.flush
+        try:
+            yield
+        except BaseException:
+            transaction.rollback()
+            raise
+        finally:
+            del transaction.commit
+        transaction.commit()
 
 
 def show_payments(values: Callable[[Any], dict[str, Any]]) -> None:

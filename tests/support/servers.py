@@ -9,7 +9,7 @@ import pytest
 from websockets.legacy.client import connect
 
 from coordlab.rehearsal.pages import Visitor
-from coordlab.rehearsal.server import LocalServer, http_client
+from coordlab.rehearsal.server import LocalServer
 from study.exports.history import History
 from study.log import open_log
 from study.store import Store
@@ -35,13 +35,7 @@ def sqlite_server(tmp_path_factory):
         assert "Traceback" not in running.output()
 
 
-def log_in(server, password=None):
-    client = http_client()
-    token = re.search(r'name="(\w+)" value="(\d+)"', client.get(f"{server.url}/login").text)
-    password = server.store.kept_secrets()["OTREE_ADMIN_PASSWORD"] if password is None else password
-    form = {token[1]: token[2], "username": "admin", "password": password}
-    client.post(f"{server.url}/login", form)
-    return client
+log_in = LocalServer.log_in
 
 
 def history_of(server, session):

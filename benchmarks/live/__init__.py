@@ -1,0 +1,1 @@
+"""Live play under load: `python -m benchmarks.live --help`."""

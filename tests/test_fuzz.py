@@ -1,0 +1,161 @@
+"""Whatever comes in, the answer is a result or a clear refusal."""
+
+import json
+from contextlib import suppress
+from typing import get_args
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import coordlab
+from coordlab.cli import COMMANDS, build_parser
+from models.edge_list import read_edge_list
+from models.errors import InputError
+from models.games.catalog import DESIGNS
+from models.predictions.frozen import read_frozen
+from models.presets import PRESETS
+from models.studies import amend, load_studies, parse_change, resolve
+from study.exports.files import write_export
+from tests.games.test_directing import SMALL, under_way
+from tests.support.table import Table
+
+scratch = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
+
+SCALARS = (
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.integers(-2, 9)
+    | st.floats()
+    | st.text(max_size=12)
+)
+VALUES = st.recursive(
+    SCALARS,
+    lambda inner: (
+        st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=6), inner, max_size=3)
+    ),
+    max_leaves=6,
+)
+
+
+def messages_for(design):
+    def like(command):
+        [kind] = get_args(command.model_fields["type"].annotation)
+        plausible = (
+            st.integers(0, 3)
+            | st.text("RBY", max_size=10)
+            | st.lists(st.integers(-1, 3), max_size=5)
+        )
+        fields = {name: plausible | VALUES for name in command.model_fields if name != "type"}
+        return st.fixed_dictionaries({"type": st.just(kind)}, optional=fields)
+
+    shaped = st.one_of([like(command) for command in design.commands])
+    valid = st.one_of(
+        [st.builds(command).map(lambda c: c.model_dump()) for command in design.commands]
+    )
+    return (shaped | valid | VALUES).map(json.dumps) | st.text()
+
+
+@pytest.mark.parametrize("game", SMALL)
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_no_socket_message_breaks_a_game(game, data):
+    table = under_way(game, 76 if game == "color_guess" else 12)
+    for text in data.draw(st.lists(messages_for(DESIGNS[game]), min_size=30, max_size=60)):
+        try:
+            command = table.session.design.parse(text)
+        except ValueError:
+            continue
+        table.do("a", command)
+        json.dumps(table.view("a"), allow_nan=False)
+    table.check_refold()
+
+
+@pytest.mark.parametrize("game", DESIGNS)
+@scratch
+@given(data=st.data())
+def test_no_setting_gets_past_without_a_message(game, data):
+    base = resolve(game)
+    names = st.sampled_from([*type(base).model_fields, "edge_list"])
+    with suppress(InputError):
+        assert type(amend(base, data.draw(st.dictionaries(names, VALUES, max_size=2)))) is type(
+            base
+        )
+
+
+@scratch
+@given(
+    st.sampled_from(list(COMMANDS)),
+    st.lists(
+        st.text(max_size=8)
+        | st.sampled_from([*PRESETS, "--set", "--out", "--players", "a=[", "-1"])
+    ),
+)
+def test_no_command_line_ends_in_a_traceback(command, words):
+    with suppress(InputError, SystemExit):
+        arguments = build_parser(command).parse_args([command, *words])
+        assert all(
+            len(parse_change(change)) == 2 for change in getattr(arguments, "set", None) or []
+        )
+
+
+def damaged(clean):
+    edit = st.tuples(
+        st.integers(0, len(clean)),
+        st.integers(0, 12),
+        st.binary(max_size=3)
+        | st.sampled_from([b'"', b",", b"\n", b"-1", b"1e999", b"[", b"NA", b"0", b"99"]),
+    )
+
+    def apply(edits):
+        content = clean
+        for place, removed, inserted in edits:
+            content = content[:place] + inserted + content[place + removed :]
+        return content
+
+    return st.lists(edit, min_size=1, max_size=3).map(apply)
+
+
+@pytest.mark.parametrize(
+    ("read", "clean"),
+    [
+        (read_edge_list, b"source,target\n1,2\n2,3\n3,1\n"),
+        (
+            load_studies,
+            b'[a]\npreset = "name_game"\nplayers = 8\ntreatments = [{ network = "lattice" }]\n',
+        ),
+        (read_frozen, b'{"format": 1, "hash": "", "game": "name_game", "settings": {}}'),
+    ],
+)
+@scratch
+@given(data=st.data())
+def test_a_damaged_small_file_is_read_or_refused(tmp_path, read, clean, data):
+    (tmp_path / "file").write_bytes(data.draw(damaged(clean)))
+    with suppress(InputError):
+        assert read(tmp_path / "file")
+
+
+@pytest.fixture(
+    scope="module", params=["mind_reading_guesses", "name_game_moves", "color_guess_proposals"]
+)
+def exported(request, tmp_path_factory):
+    game = request.param.rpartition("_")[0]
+    small = {
+        "mind_reading": {"conditions": {"a": "RRB"}},
+        "name_game": {"rounds": 4},
+        "color_guess": {"games": ["random"]},
+    }
+    table, folder = Table(game, **SMALL[game] | small[game]), tmp_path_factory.mktemp("export")
+    table.enter(*"abcdef")
+    table.play_out()
+    write_export([table.history()], folder, overwrite=False)
+    return (folder / f"{request.param}.csv").read_bytes()
+
+
+@settings(scratch, max_examples=40)
+@given(data=st.data())
+def test_a_damaged_export_is_analysed_or_refused(tmp_path, exported, data):
+    (tmp_path / "table.csv").write_bytes(data.draw(damaged(exported)))
+    with suppress(InputError):
+        assert coordlab.compare(tmp_path / "table.csv").tables
