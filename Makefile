@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# Found from outside this folder, where pyenv would obey Heroku's .python-version.
+PYTHON ?= $(shell cd / && python3 -c 'import sys; print(sys.executable)')
 BIN := .venv/bin
 READY := .venv/.installed
 

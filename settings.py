@@ -8,11 +8,16 @@ from models.errors import InputError
 try:
     from study.configs import session_configs
     from study.runtime import store
+    from study.store import on_heroku
 
+    store.check_lasting()
     SESSION_CONFIGS = session_configs()
     os.environ.update(store.secrets())
 except InputError as error:
     sys.exit(f"coordlab: {error}")
+
+if on_heroku():  # only its router reaches a dyno, so uvicorn may believe X-Forwarded-Proto
+    os.environ.setdefault("FORWARDED_ALLOW_IPS", "*")
 
 SESSION_CONFIG_DEFAULTS = {"real_world_currency_per_point": 1.0}
 ROOMS = [{"name": "study", "display_name": "Study room"}]
@@ -30,5 +35,6 @@ SECRET_KEY = os.environ["OTREE_SECRET_KEY"]
 DEMO_PAGE_TITLE = "Try a study"
 DEMO_PAGE_INTRO_HTML = (
     "Sessions started here are marked as demonstrations in the data. "
-    'To collect data, <a href="/create_session">create a session</a>.'
+    'To collect data, <a href="/create_session">create a session</a>. '
+    'Study links, payments and downloads are under <a href="/recruiting">Recruit and pay</a>.'
 )

@@ -4,15 +4,17 @@ import json
 import os
 import shutil
 import socket
+import sys
 from pathlib import Path
 
 from models.errors import InputError
 from models.games.catalog import DESIGNS
 from models.studies import load_studies, studies_file
 from study.log import open_log
-from study.store import Store
+from study.store import Store, given_secrets
 
 PROJECT_FILES = ("_static", "_templates", "intake", "debrief", *DESIGNS)
+OPEN_FILES = 10_240  # the most that macOS allows
 
 
 def serve(
@@ -21,8 +23,10 @@ def serve(
     """Serve until interrupted. This takes over the process: oTree can be set up only once."""
     load_studies()  # a mistake in studies.toml is reported before anything is created
     store = Store.from_environment(data)
+    store.check_lasting()
     listener = _listen(host, port)
-    password_given = bool(os.environ.get("OTREE_ADMIN_PASSWORD", "").strip())
+    _allow_many_sockets()
+    password_given = "OTREE_ADMIN_PASSWORD" in given_secrets()
     password = store.secrets()["OTREE_ADMIN_PASSWORD"]
     with open_log(store) as log:
         log.ping()
@@ -30,11 +34,15 @@ def serve(
     os.chdir(_copy_project(store.folder / "run"))
 
     import otree.main
-    import uvicorn
 
     otree.main.setup()
-    from study.demo import demo_paths
+    from otree.asgi import app
 
+    from coordlab.web_server import run_web_server
+    from study.demo import demo_paths
+    from study.otree_internals.offline import stay_offline
+
+    stay_offline()
     shown = "localhost" if host == "127.0.0.1" else socket.getfqdn() if host == "0.0.0.0" else host
     address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
     links = {
@@ -46,8 +54,7 @@ def serve(
     }
     demos = {name: address + path for name, path in demo_paths().items()}
     print(json.dumps(links | {"demos": demos}) if as_json else _banner(links, demos), flush=True)
-    config = uvicorn.Config("otree.asgi:app", log_level="warning", log_config=None, ws="websockets")
-    uvicorn.Server(config).run(sockets=[listener])
+    run_web_server(app, listener)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -58,6 +65,15 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"cannot listen on {host} port {port}: {error}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _allow_many_sockets() -> None:
+    """A login's usual limit of open files, 256 or 1,024, would turn players away."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
 
 
 def _copy_project(folder: Path) -> Path:
