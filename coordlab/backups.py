@@ -65,8 +65,7 @@ def restore(file: str | Path, data: str | Path | None = None) -> list[str]:
         if kept.exists() and saved.exists() and kept.read_bytes() != saved.read_bytes():
             raise InputError(f"{kept} differs from the backup's; move it away first")
         if store.database_url:
-            anyones = ("--no-owner", "--no-acl", "--no-comments")  # the new role may be another
-            _postgres("pg_restore", store, "--single-transaction", *anyones, str(draft / DUMP))
+            _load_dump(store, draft / DUMP)
         for part in [*draft.glob(SECRETS), *draft.glob(SQLITE_FILES)]:
             part.chmod(0o600)
             part.replace(store.folder / part.name)
@@ -130,6 +129,14 @@ def _unpack(file: Path, folder: Path, store: Store) -> None:
             archive.extractall(folder)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise InputError(f"{file} is damaged, or is not a backup: {error}") from None
+
+
+def _load_dump(store: Store, dump: Path) -> None:
+    """Only our two schemas: the old host's roles and extensions may not exist on the new one."""
+    with open_log(store) as log, log.connection.cursor() as cursor:
+        cursor.execute("CREATE SCHEMA IF NOT EXISTS coordlab")
+    ours = ("--schema=public", "--schema=coordlab", "--no-owner", "--no-acl")
+    _postgres("pg_restore", store, "--single-transaction", *ours, str(dump))
 
 
 def _postgres(program: str, store: Store, *arguments: str) -> None:
