@@ -44,3 +44,24 @@ def add_learner_options(parser: argparse.ArgumentParser) -> None:
 
 def learner_options(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in ("memory", "memory_sd", "update", "ties")}
+
+
+def add_plan_options(parser: argparse.ArgumentParser, models_help: str) -> None:
+    add = parser.add_argument
+    add("--models", metavar="A,B", help=models_help)
+    add(
+        "--treatments",
+        metavar="A,B",
+        help="two to compare: conditions' names, treatments' numbers from 1, or lattice,random",
+    )
+    add("--power", type=float, help="the chance of finding what is there (default: 0.8)")
+    add("--alpha", type=float, help="the chance of rejecting what is true (default: 0.05)")
+    add("--runs", type=int, help="networks or games simulated for each model (default: 500)")
+    add("--seed", type=int, help="for simulation (default: 0)")
+    add_learner_options(parser)
+    add_set_option(parser)
+
+
+def plan_options(args: argparse.Namespace) -> dict[str, Any]:
+    names = ("models", "treatments", "power", "alpha", "runs", "seed")
+    return {name: getattr(args, name) for name in names} | learner_options(args)

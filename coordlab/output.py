@@ -3,8 +3,9 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -16,6 +17,8 @@ from rich.text import Text
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from models.analysis.results import Results
 
 UNLIMITED_WIDTH = 10_000
 
@@ -43,8 +46,24 @@ def print_table(table: "pd.DataFrame", title: str = "", *, decimals: int = 4) ->
     console.print(view)
 
 
+def print_results(results: "Results", out: str | None = None) -> None:
+    """`out` is the folder of the report, if one was written."""
+    from models.analysis.report import PAGE
+
+    for name in results.printed:
+        print_table(results.readable(name), results.heading(name), decimals=3)
+    print(*results.notes, "", *filter(None, [results.warning, results.headline]), sep="\n")
+    if out is not None:
+        print(f"Report: {Path(out) / PAGE}")
+
+
+def working(label: str) -> AbstractContextManager[object]:
+    """A moving bar, for work whose length is not known."""
+    return progress_bar(label, None)
+
+
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
+def progress_bar(label: str, total: int | None) -> Iterator[Callable[..., None]]:
     """Yields `advance(steps=1)`. The bar shows only on a terminal, and goes when the work ends."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:

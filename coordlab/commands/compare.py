@@ -5,6 +5,7 @@ or data/MR folder, or, with --columns, other labs' name games in tables with a r
 
 examples:
   coordlab compare out
+  coordlab compare out --prereg plan.json --out report
   coordlab compare name-game/data/MR --memory 10 --out report
   coordlab compare name-game/data --blanks name --models tp,optimize
   coordlab compare runs --missing nan \\
@@ -21,6 +22,7 @@ from coordlab.options import add_learner_options, add_overwrite_option
 from models.errors import InputError
 
 if TYPE_CHECKING:
+    from models.analysis.options import Options
     from models.analysis.results import Results
 
 
@@ -40,6 +42,7 @@ def compare(
     jobs: int | None = None,
     source: str | None = None,
     game: str | None = None,
+    prereg: str | Path | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
 ) -> "Results":
@@ -65,12 +68,27 @@ def compare(
         jobs=jobs,
         progress=progress_bar,
     )
-    results = compare_path(Path(path).expanduser(), options, game)
+    if prereg is None:
+        results = compare_path(Path(path).expanduser(), options, game)
+    else:
+        results = _against_plan(Path(path).expanduser(), Path(prereg), options)
     if out is not None:
         from models.analysis.report import write_report
 
         write_report(results, Path(out).expanduser(), overwrite=overwrite)
     return results
+
+
+def _against_plan(path: Path, file: Path, options: "Options") -> "Results":
+    from models.analysis.registration.plan import Plan
+    from models.analysis.registration.report import compare_registered
+    from models.predictions.frozen import locate, read_frozen
+
+    usual = (Plan().learner, None, {}, "skip")
+    if (options.learner, options.models, options.columns, options.blanks) != usual:
+        raise InputError("a preregistration fixes the models and their options; drop those options")
+    frozen = read_frozen(locate(str(file.expanduser()), Path()))
+    return compare_registered(path, frozen, options)
 
 
 def _listed(text: str) -> list[str]:
@@ -94,6 +112,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="which rows to analyse (default: live, if there are any)",
     )
     parser.add_argument("--game", help="which game to analyse, if PATH holds several")
+    parser.add_argument(
+        "--prereg", metavar="FILE", help="run the tests of this frozen file, or of a preset's"
+    )
     parser.add_argument("--out", metavar="DIR", help="write a report, figures and tables here")
     add_overwrite_option(parser)
     add = parser.add_argument_group("the name game").add_argument
@@ -112,17 +133,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from coordlab.output import print_json, print_table
+    from coordlab.output import print_json, print_results
 
     given = {name: getattr(args, name) for name in getfullargspec(compare).kwonlyargs}
     results = compare(args.path, **given)
     if args.json:
         print_json(results.as_json())
-        return
-    for name in results.printed:
-        print_table(results.readable(name), results.heading(name), decimals=3)
-    print(*results.notes, "", *filter(None, [results.warning, results.headline]), sep="\n")
-    if args.out is not None:
-        from models.analysis.report import PAGE
-
-        print(f"Report: {Path(args.out) / PAGE}")
+    else:
+        print_results(results, args.out)

@@ -27,8 +27,19 @@ def exact_test(hits: int, trials: Iterable[int], chances: Iterable[float]) -> fl
     It sums every total that is no likelier than the observed one. With one group, this is the
     exact binomial test.
     """
-    totals = reduce(np.convolve, map(_binomial, trials, chances))
-    return min(1.0, float(totals[totals <= totals[hits] * (1 + 1e-7)].sum()))
+    return float(exact_p_values(trials, chances)[hits])
+
+
+def exact_p_values(trials: Iterable[int], chances: Iterable[float]) -> NDArray[np.float64]:
+    """That test's P for every total, from 0."""
+    totals = total_chances(trials, chances)
+    ranked = np.sort(totals)
+    no_likelier = ranked.searchsorted(totals * (1 + 1e-7), side="right")
+    return ranked.cumsum()[no_likelier - 1].clip(max=1)
+
+
+def total_chances(trials: Iterable[int], chances: Iterable[float]) -> NDArray[np.float64]:
+    return reduce(np.convolve, map(_binomial, trials, chances))
 
 
 def two_sample_test(hits: int, trials: int, chance: float) -> float:

@@ -5,10 +5,10 @@ Tables go in a subfolder, where a later comparison of the same folder does not l
 
 from base64 import b64encode
 from html import escape
+from io import BytesIO
 from pathlib import Path
 
 import pandas as pd
-from matplotlib import rc_context
 
 from models.analysis.results import Results
 from models.errors import InputError
@@ -24,6 +24,8 @@ STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; max-width: 74rem;
        margin: 2rem auto; padding: 0 1rem }
 h2 { font-size: 1.2rem; margin: 2.5rem 0 .25rem }
+h2.section { font-size: 1.6rem; margin-top: 3rem; border-bottom: 2px solid #1c2330 }
+li { overflow-wrap: anywhere }
 .headline { font-size: 1.2rem }
 .warning { background: #fff3cd; border: 2px solid #8a6100; padding: .6rem 1rem; font-weight: bold }
 .caption, footer { color: #4d5666; margin-top: .25rem }
@@ -40,6 +42,8 @@ th:first-child, td:first-child, .prose :is(th, td) { text-align: left }
 
 def write_report(results: Results, folder: Path, *, overwrite: bool = False) -> Path:
     """Write every file, or none if one is in the way, and return the page's path."""
+    from matplotlib import rc_context  # slow to load, and most commands write no report
+
     tables = {name: folder / "tables" / f"{name}.csv" for name in results.tables}
     images = {
         (name, kind): folder / "figures" / f"{name}.{kind}"
@@ -66,10 +70,22 @@ def write_report(results: Results, folder: Path, *, overwrite: bool = False) -> 
     return folder / PAGE
 
 
+def standalone_page(results: Results) -> str:
+    """The page alone, with no file for any figure or table."""
+    drawings = {name: BytesIO() for name in results.figures}
+    for name, drawing in drawings.items():
+        results.figure(name).savefig(drawing, format="svg")
+    return _page(results, {name: drawing.getvalue() for name, drawing in drawings.items()})
+
+
 def check_room(folder: Path, *others: Path, overwrite: bool) -> None:
-    for path in [folder / PAGE, *others]:
+    check_free(folder / PAGE, *others, overwrite=overwrite)
+
+
+def check_free(*paths: Path, overwrite: bool) -> None:
+    for path in paths:
         if path.exists() and not overwrite:
-            raise InputError(f"{path} already exists; choose another folder, or use --overwrite")
+            raise InputError(f"{path} already exists; choose another --out, or use --overwrite")
 
 
 def _csv_cell(value: object) -> object:
@@ -89,15 +105,20 @@ def _page(results: Results, drawings: dict[str, bytes]) -> str:
             f'<p class="headline">{escape(results.headline)}</p><ul>',
             *(f"<li>{escape(note)}</li>" for note in results.notes),
             "</ul>",
-            *(
-                _figure(results, name, drawings[name])
-                if name in drawings
-                else _table(results, name)
-                for name in results.captions
-            ),
+            *(_part(results, name, drawings) for name in results.captions),
             f"</main><footer>Made by coordlab {VERSION}.</footer></html>",
         ]
     )
+
+
+def _part(results: Results, name: str, drawings: dict[str, bytes]) -> str:
+    if name in drawings:
+        return _figure(results, name, drawings[name])
+    if name in results.tables:
+        return _table(results, name)
+    section = results.captions[name]
+    heading = f'<h2 class="section">{escape(section.title)}</h2>' if section.title else ""
+    return heading + "".join(f"<p>{escape(line)}</p>" for line in section.text.splitlines() if line)
 
 
 def _figure(results: Results, name: str, svg: bytes) -> str:

@@ -57,6 +57,10 @@ class Results:
         self.figures[name] = draw
         self.captions[name] = Caption(title, text)
 
+    def add_section(self, name: str, title: str, *paragraphs: str) -> None:
+        """A heading over what is added next, and any text. A new line starts a paragraph."""
+        self.captions[name] = Caption(title, "\n".join(paragraphs))
+
     def figure(self, name: str) -> "Figure":
         return styled_figure(self.figures[name], self.captions[name].title, self.warning)
 

@@ -1,19 +1,21 @@
 """A learner's options, checked in one place."""
 
+from functools import cache
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from models.errors import InputError, did_you_mean
 from models.learners.mind import Mind
-from models.learners.own_rules import load_rule, own_rule_files
+from models.learners.own_rules import load_rule, own_rule_files, own_rule_folder
 from models.learners.rules import RULES, Rule
 
 MAX_MEMORY = 1000
 
 Update = Literal["penalize", "buffer", "bag"]
 Ties = Literal["recent", "random"]
-Checked = TypeVar("Checked", bound="Options")
+Checked = TypeVar("Checked", bound=BaseModel)
 
 
 class Options(BaseModel):
@@ -47,6 +49,16 @@ def find_rule(model: str | Rule) -> Rule:
         hint = did_you_mean(str(model), model_names(tipping=True))
         raise InputError(f"unknown model {model!r}; {hint}")
     return load_rule(path, new_mind) if path else RULES[model]
+
+
+def kept_rule(model: str | Rule) -> Rule:
+    """The rule as this process first found it, so that no edit can change or stop a live bot."""
+    return _first_found(own_rule_folder(), model)
+
+
+@cache
+def _first_found(folder: Path, model: str | Rule) -> Rule:
+    return find_rule(model)
 
 
 def new_mind(rule: Rule, names: int = 0, **given: Any) -> Mind:

@@ -21,8 +21,8 @@ def read_moves(table: Table) -> pd.DataFrame:
             "player": seat,
             "round": table.integers("round"),
             "order": table.integers("interaction"),
-            "name": table.parse("name", _name),
-            "partner_name": table.parse("partner_name", _name),
+            "name": table.parse("name", read_name),
+            "partner_name": table.parse("partner_name", read_name),
             "human": role == "human",
             "confederate": role == "confederate",
             "pushing": table.booleans("committed"),
@@ -41,6 +41,6 @@ def _network(table: Table) -> "pd.Series[str]":
     return table.codes("session") + "-" + table.labels("group")
 
 
-def _name(cell: str) -> str:
+def read_name(cell: str) -> str:
     """The export writes a name such as Na behind an apostrophe, so a bare NA is R's blank."""
     return "" if cell == "NA" else normalise(restore(cell))

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from models.analysis.name_game.moves import BLANK, PLAYER
 from models.analysis.name_game.odometer import has_rolled, new_odometer, next_series, restart
@@ -23,15 +24,18 @@ from models.simulation.name_game.population import behavior
 
 MAX_NAMES = 16_000  # in one player's history
 MAX_SERIES = 100_000  # of rolls, for one choice
-MOVE = np.dtype([("first", "?"), ("said", "i8"), ("heard", "i8")], align=True)
+MOVE = np.dtype([("first", "?"), ("said", "i8"), ("heard", "i8"), ("asked", "i8")], align=True)
 VERDICT = [("chance", "f8"), ("committed", "?"), ("hit", "?")]
 MEMORY = [("size", "i2"), ("leader", "i2"), ("second", "i2"), ("said_leader", "?")]
+MEMORY += [("leading_name", "i2")]
 
 
 class Histories:
     """Moves in each player's order of play, with names numbered afresh for each player."""
 
-    def __init__(self, moves: pd.DataFrame, blanks: str = "skip", seed: int = 0) -> None:
+    def __init__(
+        self, moves: pd.DataFrame, blanks: str = "skip", seed: int = 0, blank: object = BLANK
+    ) -> None:
         self.seed = seed  # for rules that forget at random
         player = moves.groupby(PLAYER, sort=False).ngroup().to_numpy()
         names = moves[["name", "partner_name"]].to_numpy()
@@ -43,7 +47,7 @@ class Histories:
         if self.names > MAX_NAMES:
             raise InputError(f"one player has over {MAX_NAMES:,} names; is that the right column?")
         if blanks == "skip":
-            numbers[names == BLANK] = NO_NAME
+            numbers[names == blank] = NO_NAME
         self.moves = np.zeros(len(moves), MOVE)
         self.moves["first"], self.moves["said"], self.moves["heard"] = first, *numbers.T
 
@@ -51,18 +55,26 @@ class Histories:
         """For each move: the `chance` of the name said, and if the model `committed`, and `hit`."""
         return self._walk(model, options, VERDICT)
 
+    def chances_of(self, names: ArrayLike, model: str, **options: Any) -> NDArray[np.float64]:
+        """For each move, the chance of a given name, numbered as `leading_name` is."""
+        return self._walk(model, options, VERDICT, names)["chance"].to_numpy()
+
     def memories(self, **options: Any) -> pd.DataFrame:
         """Before each move: the memory's `size`, and the counts of its `leader` and `second`."""
         return self._walk("luce", options, MEMORY)
 
-    def _walk(self, model: str, options: dict[str, Any], wanted: list[Any]) -> pd.DataFrame:
+    def _walk(
+        self, model: str, options: dict[str, Any], wanted: list[Any], asked: ArrayLike | None = None
+    ) -> pd.DataFrame:
         rule = find_rule(model)
         empty = new_mind(rule, **options)
         minds = np.zeros(2, mind_record(empty.capacity, self.names + 1))
         for field in set(empty.__slots__) - {"queue", "counts"}:
             minds[field] = getattr(empty, field)
         found = np.zeros(len(self.moves), np.dtype(VERDICT + MEMORY, align=True))
-        arguments = (self.moves, minds, np.array([(self.seed,)], DICE), new_odometer(), found)
+        moves = self.moves.copy()
+        moves["asked"] = moves["said"] if asked is None else asked
+        arguments = (moves, minds, np.array([(self.seed,)], DICE), new_odometer(), found)
         try:
             compiled(_kernel(rule), *arguments)(*arguments)
         except (IndexError, ZeroDivisionError) as error:
@@ -82,7 +94,7 @@ def _kernel(rule: Rule) -> Callable[..., None]:
                 minds[0] = minds[1]  # which stays empty
             if mind.size > 0:
                 _describe(mind, move.said, found[index])
-                _judge(say, mind, move.said, odometer, found[index])
+                _judge(say, mind, move.asked, odometer, found[index])
             listen(hear, mind, move.said, move.heard, dice[0])
 
     return walk
@@ -92,6 +104,7 @@ def _describe(mind: Any, said: int, row: Any) -> None:
     leader = most_frequent(mind, NO_NAME)
     second = most_frequent(mind, leader)
     row["size"], row.leader, row.said_leader = mind.size, mind.counts[leader], said == leader
+    row.leading_name = leader
     row.second = 0 if second == NO_NAME else mind.counts[second]
 
 

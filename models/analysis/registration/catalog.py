@@ -1,0 +1,36 @@
+"""Each game's protocol. They are imported late, since only two of them need numba."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+from models.analysis.registration.plan import Plan
+from models.analysis.registration.protocol import Protocol
+from models.errors import InputError
+from models.games.catalog import DESIGNS
+from models.games.settings import StudySettings
+from models.learners.options import check
+from models.predictions.frozen import Frozen
+from models.studies import validate
+
+PROTOCOLS = {
+    "mind_reading": "MindReadingProtocol",
+    "name_game": "NameGameProtocol",
+    "color_guess": "ColorGuessProtocol",
+}
+PARTS = ("study", "created_utc", "code_version", "plan", "sample", "predictions", "power", "bands")
+
+
+def protocol_for(settings: StudySettings, plan: Mapping[str, Any]) -> Protocol:
+    """Whatever the plan gives as None takes its default."""
+    module = import_module(f"{__package__}.{settings.game}")
+    given = {name: value for name, value in plan.items() if value is not None}
+    protocol: Protocol = getattr(module, PROTOCOLS[settings.game])(settings, check(Plan, given))
+    return protocol
+
+
+def protocol_of(frozen: Frozen) -> Protocol:
+    if frozen["game"] not in DESIGNS or not set(PARTS) <= frozen.keys():
+        raise InputError("that file is not a whole preregistration made by coordlab preregister")
+    settings = validate(DESIGNS[frozen["game"]].settings, frozen["settings"])
+    return protocol_for(settings, frozen["plan"])

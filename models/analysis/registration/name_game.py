@@ -1,0 +1,191 @@
+"""The name game's test: how often people say the name that leads in their own memory."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from models.analysis.name_game import export
+from models.analysis.name_game.moves import BLANK, MOVE, PLAYER
+from models.analysis.name_game.replay import Histories
+from models.analysis.pooling import pool, require_agreement
+from models.analysis.registration.groups import GroupProtocol, Simulated
+from models.analysis.registration.protocol import GROUP, Array, Observed, score, without
+from models.analysis.tables import Table
+from models.errors import InputError
+from models.games.name_game.settings import NameGameSettings
+from models.learners.mind import NO_NAME
+from models.simulation.name_game import study_design
+from models.simulation.name_game.histories import simulate_histories
+
+TITLES = {
+    "coordination": "Share who match",
+    "leading_share": "Share saying the leading name",
+    "adoption": "Share saying the confederates' name",
+}
+
+
+class Replay:
+    """People's moves, with each one's first name put in their memory, as in the simulation."""
+
+    def __init__(self, moves: pd.DataFrame, learner: dict[str, Any], blank: Any) -> None:
+        first = moves[moves["round"] == 1]
+        ideas = first.assign(round=0, name=blank, partner_name=first["name"])
+        moves = pd.concat([ideas, moves]).sort_values(MOVE, ignore_index=True)
+        self.learner, self.histories = learner, Histories(moves, blank=blank)
+        memories = self.histories.memories(**learner)
+        self.leaders = memories["leading_name"].to_numpy()
+        self.scored = (moves["round"] > 1) & (moves["name"] != blank) & (memories["size"] > 0)
+        self.choices = moves.assign(hit=memories["said_leader"], tested=True)[self.scored]
+
+    def chances(self, model: str) -> Array:
+        return self.histories.chances_of(self.leaders, model, **self.learner)[self.scored]
+
+
+class SimulatedNetworks(Simulated):
+    def __init__(self, protocol: "NameGameProtocol", model: str, treatment: str) -> None:
+        number, learner = int(treatment) - 1, protocol.variant()
+        settings = protocol.variants[number]
+        design = study_design(settings, model=model, **learner)
+        runs, said, heard = simulate_histories(design, protocol.plan.runs, protocol.seed(treatment))
+        network, player, round_ = np.indices(said.shape).reshape(3, -1)
+        place = {"network": network, "player": player, "round": round_ + 1}
+        moves = pd.DataFrame(place | {"name": said.ravel(), "partner_name": heard.ravel()})
+        replay = Replay(moves[moves["partner_name"] != NO_NAME], learner, NO_NAME)
+
+        def totals(values: Any) -> Array:
+            return np.bincount(replay.choices["network"], values, len(said))
+
+        self.trials, self.hits = totals(None), totals(replay.choices["hit"])
+        self._expected = cache(lambda model: totals(replay.chances(model)))
+        self.curves = {f"coordination/{number}": runs.coordination_curve}
+        if settings.confederate_seats:
+            self.curves[f"adoption/{number}"] = runs.adoption_curve
+        else:
+            self.curves[f"leading_share/{number}"] = runs.leading_curve
+        matching = np.nanmean(runs.coordination_curve, axis=1, dtype=float)
+        self.outcome = runs.adoption if protocol.tipping else matching
+        each = float(settings.reward) * matching - float(settings.penalty) * (1 - matching)
+        self.pay = (each * settings.rounds).clip(0)
+
+    def expected(self, model: str) -> Array:
+        return self._expected(model)
+
+
+class NameGameProtocol(GroupProtocol):
+    unit = "networks"
+    usual_models = ("tp", "two_thirds", "optimize", "luce", "imitate")
+    measure = "the share of answers that are the leading name in the speaker's memory"
+    test = (
+        "Each person's own history is replayed, with their first name as the first entry in their "
+        "memory. For each later answer, up to the study's number of rounds, a model gives the "
+        "chance that it is the commonest name in that memory. A t test across networks asks "
+        "whether the number of such answers differs from the sum of those chances. Bots, "
+        "confederates and missing answers are not scored."
+    )
+    incomplete = "Networks cut short, or with nobody to score"
+    layouts = (export.MOVES, export.GROUPS)
+    settings: NameGameSettings
+
+    def list_cells(self) -> list[str]:
+        if self.settings.rounds < 2:
+            raise InputError("the test scores answers from round 2, so rounds must be 2 or more")
+        self.tipping = all(variant.confederate_seats for variant in self.variants)
+        self.outcome = (
+            "the share saying the confederates' name in the last round"
+            if self.tipping
+            else "the share of answers that match, averaged over rounds"
+        )
+        return [str(number) for number, _ in enumerate(self.variants, 1)]
+
+    def variant(self) -> dict[str, Any]:
+        if not float(self.plan.memory).is_integer():
+            raise InputError(f"in the name game, memory is a whole number, not {self.plan.memory}")
+        return {"memory": int(self.plan.memory), "update": self.plan.update, "ties": self.plan.ties}
+
+    def describe(self) -> str:
+        it = self.settings
+        machines = {"bots": it.bots, "confederates": it.confederate_seats}
+        return (
+            "Participants are paired with neighbours in a network to name a face, and earn money "
+            "when their names match (Centola and Baronchelli, 2015). Networks are "
+            f"{it.network.replace('_', '-')} with {it.players} seats, pairing is {it.pairing}, and "
+            f"everyone plays at least {it.rounds} rounds."
+            + "".join(f" Seats held by {who}: {count}." for who, count in machines.items() if count)
+            + self.describe_treatments()
+        )
+
+    def participants(self, size: int) -> int:
+        return int(np.dot(self.allocation(size), [one.people_seats for one in self.variants]))
+
+    def simulate(self, model: str, treatment: str) -> Simulated:
+        return SimulatedNetworks(self, model, treatment)
+
+    def chart(self, band: str) -> dict[str, Any]:
+        kind, number = band.split("/")
+        title, rounds = TITLES[kind] + self.suffix(int(number)), self.settings.rounds
+        return {"title": title, "x_label": "Round", "x": list(range(1, rounds + 1))}
+
+    def observe(
+        self, tables: Sequence[Table], excluded: set[tuple[str, str]], frozen: dict[str, Any]
+    ) -> Observed:
+        moves = pool([one for one in tables if one.layout == export.MOVES], _read_moves)
+        require_agreement(moves, MOVE, ["human", "name", "partner_name"])
+        moves = moves.drop_duplicates(MOVE).sort_values(MOVE)
+        moves = moves[moves["human"] & (moves["round"] <= self.settings.rounds)]
+        moves = moves[without(moves, excluded)]
+        groups = pool([one for one in tables if one.layout == export.GROUPS], _read_groups)
+        groups = groups.sort_values("ended").drop_duplicates("network", keep="last")
+        moves = moves[moves["network"].isin(groups.loc[groups["ended"], "network"])]
+        if moves.empty:
+            return Observed(pd.DataFrame(), len(groups))
+
+        replay = Replay(moves[[*PLAYER, "round", "name", "partner_name"]], self.variant(), BLANK)
+        chances = {f"chance_{model}": replay.chances(model) for model in self.models}
+        terms = score(replay.choices.assign(**chances), self.models)
+        units = groups.join(terms.groupby(replay.choices["network"]).sum(), "network", how="inner")
+        units = units.sort_values(GROUP, ignore_index=True)
+        observed = Observed(units[[*GROUP, *terms]].copy(), len(groups) - len(units))
+        answers, added = dict(list(moves[moves["name"] != BLANK].groupby("network"))), []
+        for row, unit in enumerate(units.to_dict("records")):
+            curves = self._curves(answers[unit["network"]], unit["challenger"])
+            number = self.number_of(unit["change"])
+            for kind, curve in curves.items():
+                observed.curves.setdefault(f"{kind}/{number}", {})[row] = curve.to_numpy()
+            last = curves["adoption"].dropna().iloc[-1]
+            outcome = last if self.tipping else curves["coordination"].mean()
+            added.append(("other" if number is None else str(number + 1), outcome))
+        observed.units[["treatment", "outcome"]] = pd.DataFrame(added, columns=[0, 1])
+        return observed
+
+    def _curves(self, answers: pd.DataFrame, challenger: str) -> dict[str, "pd.Series[float]"]:
+        names, rounds = answers["name"], answers["round"]
+        curves = {
+            "coordination": (names == answers["partner_name"]).groupby(rounds).mean(),
+            "leading_share": names.groupby(rounds)
+            .value_counts(normalize=True)
+            .groupby("round")
+            .max(),
+            "adoption": (names == challenger).groupby(rounds).mean(),
+        }
+        return {
+            kind: one.reindex(range(1, self.settings.rounds + 1)) for kind, one in curves.items()
+        }
+
+
+def _read_moves(table: Table) -> pd.DataFrame:
+    who = {"session": table.codes("session"), "participant": table.optional_codes("participant")}
+    return export.read_moves(table).assign(**who)
+
+
+def _read_groups(table: Table) -> pd.DataFrame:
+    return export.read_groups(table).assign(
+        session=table.codes("session"),
+        group=table.integers("group"),
+        change=table.parse("treatment", lambda cell: json.loads(cell or "{}")),
+        challenger=table.parse("challenger", export.read_name),
+        ended=~table.optional_codes("end_reason").isin(["", "nobody_left"]),
+    )

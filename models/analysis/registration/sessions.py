@@ -1,0 +1,91 @@
+"""Which sessions belong to a preregistration, and how each stands to it."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+from pydantic import ValidationError
+
+from models.analysis.pooling import EXPORTED_SOURCES, pool, require_agreement
+from models.analysis.tables import Layout, Table
+from models.errors import InputError
+from models.games.catalog import DESIGNS
+from models.games.settings import StudySettings, explain
+from models.predictions.frozen import Frozen, departures
+from models.spreadsheet import restore
+
+SESSIONS = Layout("sessions.csv", ("preregistration", "departures"))
+ANALYSED = "analysed"
+
+
+def read_sessions(tables: Sequence[Table], frozen: Frozen, source: str | None) -> pd.DataFrame:
+    """A row for each session. Its `status` is ANALYSED, or why it is left out.
+
+    Only if none records the file's hash are the study's other sessions analysed.
+    """
+    rows = pool([table for table in tables if table.layout == SESSIONS], _read)
+    require_agreement(rows, ["session"], ["source", "preregistration", "settings"])
+    rows = rows.drop_duplicates("session").reset_index(drop=True)
+    rows["registered"] = rows["preregistration"] == frozen["hash"]
+    same_game = rows["game"] == frozen["game"]
+    rows["departures"] = ""
+    rows.loc[same_game, "departures"] = [
+        "; ".join(departures(frozen, _validated(frozen["game"], given)))
+        for given in rows.loc[same_game, "settings"]
+    ]
+    own = same_game & (rows["registered"] | (rows["study"] == frozen["study"].lower()))
+    if not own.any():
+        raise InputError(
+            f"no session here records this file's hash or is of its study, {frozen['study']}; "
+            f"the studies here are {', '.join(rows['study'].unique())}"
+        )
+    sources = [one for one in EXPORTED_SOURCES if one in set(rows.loc[own, "source"])]
+    if source and source not in sources:
+        raise InputError(f"this study has no {source} session here, only {' and '.join(sources)}")
+    chosen = own & (rows["source"] == (source or sources[0]))
+    if rows.loc[chosen, "registered"].any():
+        chosen &= rows["registered"]
+
+    rows["status"] = "another preregistration"
+    rows.loc[rows["preregistration"] == "", "status"] = "no preregistration"
+    rows.loc[rows["source"] != (source or sources[0]), "status"] = rows["source"] + " data"
+    rows.loc[~own, "status"] = "another study"
+    rows.loc[chosen, "status"] = ANALYSED
+    return rows.drop(columns="settings")
+
+
+def only(tables: Sequence[Table], sessions: set[str]) -> list[Table]:
+    """The tables that have rows of these sessions, cut down to them."""
+    cut = [
+        Table(table.path, table.layout, table.cells[table.codes("session").isin(sessions)])
+        for table in tables
+        if len(table.cells)
+    ]
+    return [table for table in cut if len(table.cells)]
+
+
+def _read(table: Table) -> pd.DataFrame:
+    columns: dict[str, Any] = {name: table.codes(name) for name in ("session", "study", "game")}
+    return pd.DataFrame(columns).assign(
+        source=table.choices("source", EXPORTED_SOURCES),
+        preregistration=table.optional_codes("preregistration"),
+        code_version=table.labels("code_version"),
+        deviation=table.parse("deviation", lambda cell: "" if cell == "NA" else restore(cell)),
+        settings=table.parse("settings", _settings),
+    )
+
+
+def _settings(cell: str) -> str:
+    try:
+        return json.dumps(json.loads(cell), sort_keys=True)
+    except (ValueError, RecursionError):
+        raise ValueError("expected the settings in JSON, as they were exported") from None
+
+
+def _validated(game: str, text: str) -> StudySettings:
+    kind = DESIGNS[game].settings
+    try:
+        return kind.model_validate(json.loads(text))
+    except ValidationError as error:
+        raise InputError(f"{SESSIONS.name}: {explain(kind, error)}") from None

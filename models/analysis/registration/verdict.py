@@ -1,0 +1,66 @@
+"""The preregistered tests on a table of units, and what follows from them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from models.analysis.registration import t_tests
+from models.analysis.registration.protocol import Protocol
+
+FAVOURED, STANDING, REJECTED, UNTESTED = "favoured", "not rejected", "rejected", "not tested"
+
+
+def judge_models(protocol: Protocol, units: pd.DataFrame) -> pd.DataFrame:
+    sums = units.sum(numeric_only=True)
+    tests = pd.DataFrame(
+        {
+            "model": model,
+            "observed": sums["hits"] / sums["trials"],
+            "predicted": sums[f"expected_{model}"] / sums["trials"],
+            "p_value": protocol.p_value(units, model),
+            "brier": sums[f"loss_{model}"] / sums["choices"],
+        }
+        for model in protocol.models
+    )
+    rejected = tests["p_value"] < protocol.plan.alpha
+    best = np.isclose(tests["brier"], tests.loc[~rejected, "brier"].min(), rtol=0, atol=1e-9)
+    kinds = [rejected, best, tests["p_value"].isna()]
+    return tests.assign(verdict=np.select(kinds, [REJECTED, FAVOURED, UNTESTED], STANDING))
+
+
+def compare_treatments(protocol: Protocol, units: pd.DataFrame) -> dict[str, Any]:
+    names = protocol.plan.treatments
+    one, other = (units.loc[units["treatment"] == name, "outcome"].astype(float) for name in names)
+    p_value = float(t_tests.welch(one.to_numpy(), other.to_numpy()))
+    verdict = "they differ" if p_value < protocol.plan.alpha else "no difference shown"
+    return {
+        **{"treatment_a": names[0], "n_a": len(one), "mean_a": one.mean()},
+        **{"treatment_b": names[1], "n_b": len(other), "mean_b": other.mean()},
+        "p_value": p_value,
+        "verdict": UNTESTED if np.isnan(p_value) else verdict,
+    }
+
+
+def named(tests: pd.DataFrame, verdict: str) -> list[str]:
+    return tests.loc[tests["verdict"] == verdict, "model"].tolist()
+
+
+def closest(tests: pd.DataFrame) -> list[str]:
+    return tests.loc[tests["brier"] <= tests["brier"].min() + 1e-9, "model"].tolist()
+
+
+def in_words(tests: pd.DataFrame, unit: str) -> str:
+    favoured, best = (" and ".join(names) for names in (named(tests, FAVOURED), closest(tests)))
+    if not favoured:
+        return f"Every model is rejected. The closest to the choices is {best}."
+    if tests["p_value"].isna().all():
+        return f"The choices favour {favoured}, but a test takes two or more {unit}."
+    parts = [f"The verdict favours {favoured}"]
+    parts[0] += ", which predict the same here" * (len(named(tests, FAVOURED)) > 1)
+    for title, verdict in ("Also not rejected", STANDING), ("Rejected", REJECTED):
+        if names := named(tests, verdict):
+            parts.append(f"{title}: {', '.join(names)}")
+    if best != favoured:
+        parts.append(f"Although rejected, {best} has the lowest error")
+    return ". ".join(parts) + "."
