@@ -13,8 +13,13 @@ from models.version import VERSION
 COMMANDS = {
     "serve": "run the server",
     "export": "write the collected data as tidy CSV files, with a codebook",
+    "pay": "show what is owed, and write payment files",
+    "block": "keep the list of IDs that are turned away",
+    "forget": "remove what identifies one person",
     "predict": "compute each model's exact prediction",
     "simulate": "simulate a game or a study many times",
+    "power": "work out the sample that a study needs, and its cost",
+    "preregister": "freeze a study's design, predictions and tests",
     "compare": "compare data with the models",
     "reproduce": "set the papers' figures and numbers beside ours",
     "rehearse": "send scripted participants through a real server",

@@ -29,7 +29,7 @@ def export(
 ) -> "dict[str, pd.DataFrame]":
     """The tables by name, with people's text exactly as typed. `out` keeps the files too."""
     with tempfile.TemporaryDirectory() as scratch:
-        export_files(choose_store(data), out or scratch, sessions, overwrite)
+        export_files(existing_store(data), out or scratch, sessions, overwrite)
         return read_export(Path(out or scratch))
 
 
@@ -40,12 +40,17 @@ def choose_store(data: str | Path | None) -> Store:
     return Store.from_environment(data)
 
 
+def existing_store(data: str | Path | None) -> Store:
+    store = choose_store(data)
+    if not (store.database_url or store.log_file.exists()):
+        raise InputError(f"no data in {store.folder}; name the server's data folder with --data")
+    return store
+
+
 def export_files(
     store: Store, out: str | Path, sessions: Sequence[str] | None, overwrite: bool
 ) -> dict[str, int]:
     where = "the database" if store.database_url else store.folder
-    if not (store.database_url or store.log_file.exists()):
-        raise InputError(f"no data in {where}; name the server's data folder with --data")
     with open_log(store) as log:
         if not (known := log.sessions()):
             raise InputError(f"nobody has opened a session in {where} yet")

@@ -7,9 +7,11 @@ from models.games.person import Person
 from models.games.settings import StudySettings
 from models.games.survey import MAX_CHARS, SURVEY
 from models.money import from_cents
-from study.markup import paragraphs
+from study.markup import escaped, paragraphs
 from study.otree_internals.pages import set_payoff
 from study.pages import Form, StagePage
+from study.recruiting.recruits import COMPLETION_URL, prolific_pays_fee, recruit_of
+from study.runtime import store
 from study.sessions import visit
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
@@ -67,9 +69,16 @@ class Finish(StagePage):
 
     @classmethod
     def vars_for_template(cls, player: Any) -> Any:
-        person = visit(player)[1]  # copied to oTree's own exports, for those who look there
+        settings, person = visit(player)  # copied to oTree's own exports, for those who look there
         set_payoff(player.participant, from_cents(person.bonus), str(person.outcome))
-        return super().vars_for_template(player)
+        recruit = recruit_of(store, person.code, player.participant.label)
+        link = COMPLETION_URL + person.completion_code(settings)
+        way_back = {
+            "prolific": link if recruit.route == "prolific" else "",
+            "approved": prolific_pays_fee(person, settings),
+            "reference": recruit.id or person.code,
+        }
+        return super().vars_for_template(player) | escaped(way_back)
 
     @classmethod
     def content(cls, settings: StudySettings, person: Person) -> dict[str, Any]:
@@ -83,6 +92,7 @@ class Finish(StagePage):
             "chose_to": person.reason == "declined",
             "parts": [(label, settings.money(cents)) for label, cents in parts.items() if cents],
             "total": settings.money(person.total(settings)),
+            "owed": person.total(settings) > 0,
             "currency": settings.currency,
             "completion_code": person.completion_code(settings),
         }

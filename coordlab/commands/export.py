@@ -21,10 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from coordlab.exporting import choose_store, export_files
+    from coordlab.exporting import existing_store, export_files
     from coordlab.output import print_json
 
-    counts = export_files(choose_store(args.data), args.out, args.session, args.overwrite)
+    counts = export_files(existing_store(args.data), args.out, args.session, args.overwrite)
     if args.json:
         print_json({"out": args.out, "rows": counts})
     else:

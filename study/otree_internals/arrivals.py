@@ -32,6 +32,18 @@ def labels_of(session: Session) -> dict[str, str]:
     return {code: label for code, label in pairs if label}
 
 
+def newest_session(study: str) -> Session | None:
+    """The study's last session that is neither a demo nor archived."""
+    sessions = Session.objects_filter(is_demo=False, archived=False).order_by(Session.id.desc())
+    return next((session for session in sessions if session.config["name"] == study), None)
+
+
+def take_place(session: Session, label: str) -> Participant | None:
+    """The next free place, if there is one. Call it under oTree's lock."""
+    views = otree.views.participant
+    return views.mark_visited_and_record_label(views.get_participant_by_label(session, None), label)
+
+
 def screen_arrivals(turn_away: Callable[[Any, str | None], Response | None]) -> None:
     """Look at a label before it takes a place, on the session-wide link and a room's alike."""
     views = otree.views.participant

@@ -8,17 +8,26 @@ from study.configs import RESOLVED
 from study.hub import Unavailable
 from study.markup import BUSY, notice
 from study.otree_internals.arrivals import labelled, start_link
+from study.recruiting.blocklist import is_blocked
+from study.runtime import store
 from study.sessions import hosted_session
 
-TEXT = (
+RETURN = "If you came from a recruitment site, please return the study there."
+REPEAT = (
+    "You have already taken part",
     "Our records show that you have already taken part in this study, and each person can take "
-    "part only once. If you came from a recruitment site, please return the study there. Thank "
-    "you for your interest."
+    f"part only once. {RETURN} Thank you for your interest.",
+    403,
+)
+BLOCKED = (
+    "This study is not open to you",
+    f"This is usually because you have taken part in a similar one. We are sorry. {RETURN}",
+    403,
 )
 
 
 def turn_away(otree_session: Any, label: str | None) -> Response | None:
-    """The page for someone who got past the instructions in another session, or None for a newcomer."""
+    """The page for an ID that is blocked, or got past the instructions in another session."""
     if not label or not _counts(otree_session):
         return None
     for earlier in labelled(label):
@@ -35,8 +44,8 @@ def turn_away(otree_session: Any, label: str | None) -> Response | None:
             continue
         if person.stage != "done":  # they are still owed their debrief and their code
             return RedirectResponse(start_link(earlier), status_code=302)
-        return notice("You have already taken part", TEXT, 403)
-    return None
+        return notice(*REPEAT)
+    return notice(*BLOCKED) if is_blocked(store, label) else None
 
 
 def _alike(otree_session: Any, other: Any) -> bool:

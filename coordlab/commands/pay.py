@@ -1,0 +1,116 @@
+"""Show what is owed and the hourly rate, or with --out, issue a batch of payment files.
+
+A batch holds everyone whose outcome is settled and who is in no earlier batch: Prolific's bulk
+bonus lines, a cash sheet, and a record. Demos and rehearsals are never paid. No money is moved.
+
+examples:
+  coordlab pay
+  coordlab pay --out payments
+  coordlab pay --batch 1 --out payments   # an earlier batch's files again
+"""
+
+import argparse
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coordlab.options import add_data_option
+from models.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from study.recruiting.payments import Payment
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_option(parser)
+    add = parser.add_argument
+    add("--out", metavar="DIR", help="issue a batch, and write its files here")
+    add("--session", action="append", metavar="CODE", help="pay only this one; may be repeated")
+    add("--batch", type=int, metavar="N", help="write this batch again, and issue no new one")
+
+
+def pay(
+    data: str | Path | None = None,
+    out: str | Path | None = None,
+    *,
+    sessions: Sequence[str] | None = None,
+    batch: int | None = None,
+) -> "pd.DataFrame":
+    """A row for everyone, with their `status`. With `out`, a batch is issued and written there."""
+    import pandas as pd
+
+    from study.recruiting.sheets import COLUMNS
+
+    payments, _ = _pay(data, out, sessions, batch)
+    rows = [[getattr(payment, name) for name in COLUMNS] for payment in payments]
+    frame = pd.DataFrame(rows, columns=list(COLUMNS)).astype({"batch": "Int64", "issued": float})
+    frame[[name for name, kind in COLUMNS.items() if kind == "money"]] /= 100
+    return frame.assign(issued=pd.to_datetime(frame.issued, unit="s", utc=True))
+
+
+def run(args: argparse.Namespace) -> None:
+    from coordlab.output import print_json, print_table
+    from study.recruiting.overview import totals
+    from study.recruiting.payments import SUMMARY_AMOUNTS, summarise
+
+    payments, files = _pay(args.data, args.out, args.session, args.batch)
+    shown, unpaid = totals(payments), sum(not payment.real for payment in payments)
+    if args.json:
+        studies = [
+            row | {name: row[name] / 100 for name in SUMMARY_AMOUNTS if row[name]}
+            for row in summarise(payments)
+        ]
+        batches = sorted({payment.batch for payment in payments if payment.batch})
+        return print_json(
+            {"studies": studies, "batches": batches, "not_real": unpaid, "files": files}
+        )
+
+    import pandas as pd
+
+    for title, rows in (("Studies", shown["summary"]), ("Batches", shown["batches"])):
+        if rows:
+            print_table(pd.DataFrame(rows), title)
+    if unpaid:
+        print(f"Left out, as demos or rehearsals: {unpaid:,}.")
+    if files:
+        print("Wrote these. Prolific pays again if it is given the same lines again.")
+        print(*(f"  {file}" for file in files), sep="\n")
+    else:
+        print("Add --out DIR to issue a batch." if shown["any_due"] else "Nobody is due.")
+    return None
+
+
+def _pay(
+    data: str | Path | None,
+    out: str | Path | None,
+    sessions: Sequence[str] | None,
+    batch: int | None,
+) -> "tuple[list[Payment], list[str]]":
+    from coordlab.exporting import existing_store
+    from study.recruiting.batches import issue_batch, members
+    from study.recruiting.payments import read_payments
+    from study.recruiting.sheets import batch_files
+
+    store = existing_store(data)
+    if batch is not None and (sessions or not out):
+        raise InputError("--batch needs --out, and takes no --session")
+    if out:
+        Path(out).mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()  # fail before anything is recorded
+        batch = issue_batch(store, sessions) if batch is None else batch
+    payments = read_payments(store, sessions)
+    if not out or batch is None:
+        return payments, []
+    files = {Path(out, name): file for name, file in batch_files(members(payments, batch)).items()}
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise InputError(
+                f"{path} exists and differs; batch {batch} is recorded, so write it to another "
+                f"folder with --batch {batch}"
+            )
+    for path, content in files.items():
+        path.write_bytes(content)
+    return payments, list(map(str, files))

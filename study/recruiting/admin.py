@@ -1,0 +1,88 @@
+"""The admin's page for recruiting and paying, and each session's Payments tab."""
+
+from collections.abc import Callable
+from typing import Any
+
+from starlette.responses import RedirectResponse, Response
+
+from models.errors import InputError
+from study.configs import studies
+from study.markup import escaped
+from study.otree_internals.admin_pages import AdminRequest, Answer
+from study.recruiting import archives
+from study.recruiting.batches import issue_batch
+from study.recruiting.blocklist import change_list
+from study.recruiting.entry import PROLIFIC_QUERY, study_path
+from study.recruiting.id_lists import parse_ids
+from study.recruiting.overview import overview, session_overview
+from study.runtime import hub, store
+from study.sessions import hosted_session
+from study.workers import run_apart
+
+PREFIX = "/recruiting"
+
+
+def payments_tab(otree_session: Any) -> Any:
+    currency = hub.ask(hosted_session(otree_session), lambda ours, _: ours.settings.currency)
+    return escaped(session_overview(store, otree_session.code, currency))
+
+
+def _page(asked: AdminRequest, news: str = "", problem: str = "") -> Response:
+    address = str(asked.request.base_url).rstrip("/")
+    links = [
+        {"study": name, "link": address + study_path(name)}
+        for name, settings in studies().items()
+        if not settings.demo
+    ]
+    values = {"links": links[::-1], "query": PROLIFIC_QUERY, "news": news, "problem": problem}
+    values |= run_apart(overview, store)
+    return asked.page("global/Recruiting.html", escaped(values), 400 if problem else 200)
+
+
+def _issue(asked: AdminRequest) -> Response:
+    session = str(asked.given.get("session", ""))
+    if not run_apart(issue_batch, store, [session] if session else None):
+        raise InputError("nobody is due, so no batch was issued")
+    return RedirectResponse(PREFIX, status_code=303)  # so that a reload issues no other
+
+
+def _block(asked: AdminRequest) -> Response:
+    upload = getattr(asked.given.get("file"), "file", None)
+    contents = [upload.read() if upload else b"", str(asked.given.get("ids", "")).strip().encode()]
+    if not any(contents):
+        raise InputError("choose a file, or type some IDs")
+    ids = [one for content in filter(None, contents) for one in parse_ids(content)]
+    if asked.given.get("action") == "remove":
+        return _page(asked, f"Taken off the list: {change_list(store, [], ids)[1]:,}.")
+    return _page(asked, f"IDs read: {len(ids):,}. New to the list: {change_list(store, ids)[0]:,}.")
+
+
+def _batch(asked: AdminRequest) -> Response:
+    number = asked.given["number"]
+    return _download(f"batch-{number}.zip", archives.batch_zip, number)
+
+
+def _download(name: str, make: Callable[..., bytes], *arguments: Any) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    content = run_apart(make, store, *arguments)
+    return Response(content, headers=headers, media_type="application/octet-stream")
+
+
+def _explained(answer: Answer) -> Answer:
+    def attempt(asked: AdminRequest) -> Response:
+        try:
+            return answer(asked)
+        except InputError as error:
+            return _page(asked, problem=f"Nothing was changed: {error}.")
+
+    return attempt
+
+
+ANSWERS: dict[tuple[str, str], Answer] = {
+    ("GET", ""): _page,
+    ("POST", "/batches"): _explained(_issue),
+    ("GET", "/batches/{number:int}"): _explained(_batch),
+    ("POST", "/block"): _explained(_block),
+    ("GET", "/block-list.csv"): lambda _: _download("block-list.csv", archives.block_list_file),
+    ("GET", "/everything.zip"): lambda _: _download("everything.zip", archives.everything_zip),
+}

@@ -1,0 +1,61 @@
+"""Removes what identifies a person. Their moves and amounts stay, under their random code."""
+
+from typing import Any
+
+from models.errors import InputError
+from models.games.events import Surveyed
+from study.otree_internals.labels import erase_labels
+from study.records import Record, encode
+from study.recruiting.blocklist import change_list, is_blocked
+from study.recruiting.payments import Payment, read_payments
+from study.recruiting.recruits import Recruit, read_recruits
+from study.recruiting.register import EVENTS, PAYOUTS, RECRUITS, register
+from study.store import Store
+
+
+def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -> list[str]:
+    """`who` is an ID or a participant code. Returns the codes of the places that they had."""
+    who = who.strip().lower()
+    payments, recruits = read_payments(store), read_recruits(store)
+    seats = {payment.participant for payment in payments if payment.seated}
+    # A seat's label is shared by everyone who ever sat there.
+    ids = {code: recruit.id.lower() for code, recruit in recruits.items() if code not in seats}
+    known_as = ids.get(who, who)
+    codes = {code for code, found in ids.items() if found and found == known_as}
+    codes |= {who} & (recruits.keys() | {payment.participant for payment in payments})
+    codes |= {p.participant for p in payments if who and p.id.lower() == who and not p.seated}
+    if not (codes or is_blocked(store, who)):
+        raise InputError(f"nobody is known as {who!r}; for a lab seat, give the participant's code")
+    theirs = [payment for payment in payments if payment.participant in codes]
+    if not unpaid and (owed := next(filter(_may_be_owed, theirs), None)):
+        raise InputError(
+            f"they may still be owed money from session {owed.session}, and could not be paid "
+            "afterwards; pay them first, or add --unpaid"
+        )
+    if known_as and who not in seats:
+        change_list(store, *(([known_as], []) if keep_blocked else ([], [known_as])))
+    with register(store) as database:
+        for payment in theirs:
+            _erase_survey(database, payment)
+        for code in codes:
+            database.execute(RECRUITS.delete(RECRUITS.c.participant == code))
+            database.execute(RECRUITS.insert().values((code, "", "", "")))
+            nobody = vars(Recruit(route="forgotten"))
+            database.execute(PAYOUTS.update(PAYOUTS.c.participant == code, nobody))
+        erase_labels(store, sorted(codes))  # if this fails, they can still be found by their ID
+    return sorted(codes)
+
+
+def _may_be_owed(payment: Payment) -> bool:
+    if payment.status == "in_progress":
+        return payment.consented
+    return payment.status == "due" and payment.total > 0
+
+
+def _erase_survey(database: Any, payment: Payment) -> None:
+    """The one change ever made to a stored event. No game depends on these answers."""
+    in_session = EVENTS.c.session == payment.session
+    theirs = (EVENTS.c.kind == Surveyed.kind) & (EVENTS.c.person == payment.participant)
+    for row in database.execute(EVENTS.select(in_session & theirs)).fetchall():
+        data = encode(vars(Record._make(row).event()) | {"answers": {}})
+        database.execute(EVENTS.update(in_session & (EVENTS.c.seq == row.seq), {"data": data}))

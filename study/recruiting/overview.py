@@ -1,0 +1,64 @@
+"""Payments in words and amounts, as the admin's pages and the command show them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from models.money import format_money
+from study.exports.table import WRITERS
+from study.recruiting.batches import by_batch
+from study.recruiting.blocklist import blocked
+from study.recruiting.payments import SUMMARY_AMOUNTS, Payment, read_payments, summarise
+from study.store import Store
+
+
+def overview(store: Store) -> dict[str, Any]:
+    payments = read_payments(store)
+    return totals(payments) | {"only": "", "blocked": f"{len(blocked(store)):,}"}
+
+
+def session_overview(store: Store, session: str, currency: str) -> dict[str, Any]:
+    payments = read_payments(store, [session])
+    total = format_money(sum(payment.total for payment in payments if payment.outcome), currency)
+    return totals(payments) | {"only": session, "total": total, "rows": list(map(_row, payments))}
+
+
+def totals(payments: Sequence[Payment]) -> dict[str, Any]:
+    summary = [
+        {name: _shown(name, value, row["currency"]) for name, value in row.items()}
+        for row in summarise(payments)
+    ]
+    batches = [_batch(number, batch) for number, batch in by_batch(payments).items()]
+    any_due = any(payment.status == "due" for payment in payments)
+    return {"summary": summary, "batches": batches[::-1], "any_due": any_due}
+
+
+def _shown(name: str, value: Any, currency: str) -> str:
+    if value is None:
+        return ""
+    return format_money(value, currency) if name in SUMMARY_AMOUNTS else str(value)
+
+
+def _batch(number: int, batch: Sequence[Payment]) -> dict[str, str]:
+    amounts = Counter[str]()
+    for payment in batch:
+        amounts[payment.currency] += payment.to_pay
+    return {
+        "batch": str(number),
+        "issued_utc": WRITERS["time"](batch[0].issued)[:16].replace("T", " "),
+        "people": str(len(batch)),
+        "amount": " and ".join(format_money(cents, name) for name, cents in amounts.items()),
+    }
+
+
+def _row(payment: Payment) -> dict[str, str]:
+    amounts = {
+        name: format_money(getattr(payment, name), payment.currency) if payment.outcome else ""
+        for name in ("fee", "bonus", "total", "to_pay")
+    }
+    return {
+        **{name: getattr(payment, name) for name in ("participant", "id", "on_prolific")},
+        "outcome": payment.outcome.replace("_", " "),
+        "status": f"batch {payment.batch}" if payment.batch else payment.status.replace("_", " "),
+        **amounts,
+    }

@@ -1,0 +1,172 @@
+"""What each person is owed, and whether it has been issued. It is read from the log."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from statistics import median
+from typing import Any
+
+from models.errors import InputError
+from models.games import events
+from models.games.person import Person
+from models.games.session import Session
+from models.games.settings import StudySettings
+from study.records import Record
+from study.recruiting.recruits import Recruit, prolific_pays_fee, read_recruits
+from study.recruiting.register import EVENTS, PAYOUTS, has_log, register
+from study.store import Store
+
+# No game needs replaying: these events settle every amount.
+PERSONAL = (
+    *(events.Opened, events.Arrived, events.Consented, events.QuizAnswered),
+    *(events.Started, events.Left, events.Debriefed),
+)
+
+SUMMARY_AMOUNTS = ("due", "issued", "fee_per_hour", "total_per_hour")
+
+
+@dataclass(frozen=True)
+class Payment:
+    """One person in one session. Amounts are in cents."""
+
+    study: str
+    session: str
+    source: str
+    participant: str
+    seated: bool  # their ID names a seat
+    consented: bool
+    qualified: bool
+    outcome: str
+    completion_code: str
+    approved: bool  # their code is the finishers', so Prolific itself pays their fee
+    currency: str
+    fee: int
+    bonus: int
+    minutes: float | None
+    id: str
+    route: str
+    prolific_study: str
+    submission: str
+    to_pay: int  # the total, less a fee that Prolific pays
+    batch: int | None = None
+    issued: float | None = None
+
+    @property
+    def total(self) -> int:
+        return self.fee + self.bonus
+
+    @property
+    def real(self) -> bool:
+        return self.source in ("live", "pilot")
+
+    @property
+    def status(self) -> str:
+        if self.batch:
+            return "issued"
+        if not self.real:
+            return self.source
+        if self.route == "forgotten":
+            return "forgotten"
+        return "due" if self.outcome else "in_progress"
+
+    @property
+    def on_prolific(self) -> str:
+        """What the researcher does with their submission."""
+        if self.route != "prolific" or not (self.outcome and self.real):
+            return ""
+        return "approve" if self.approved else "ask to return"
+
+
+def read_payments(store: Store, sessions: Sequence[str] | None = None) -> list[Payment]:
+    query = EVENTS.select(EVENTS.c.kind.in_([event.kind for event in PERSONAL]))
+    if sessions:
+        query = query.where(EVENTS.c.session.in_(sessions))
+    with register(store) as database:
+        rows = database.execute(query.order_by("session", "seq")) if has_log(database) else ()
+        logs = [list(log) for _, log in groupby(map(Record._make, rows), lambda r: r.session)]
+        payouts = {(r.session, r.participant): r for r in database.execute(PAYOUTS.select())}
+    if unknown := set(sessions or ()) - {log[0].session for log in logs}:
+        raise InputError(f"nobody has opened a session {min(unknown)!r}")
+    recruits = read_recruits(store, sessions)  # after the log, so that it knows everyone in it
+    return [
+        replace(payment, **payouts[key])
+        if (key := (payment.session, payment.participant)) in payouts
+        else payment
+        for log in sorted(logs, key=lambda log: log[0].time)
+        for payment in _payments(log, recruits)
+    ]
+
+
+def _payments(log: list[Record], recruits: dict[str, Recruit]) -> Iterator[Payment]:
+    opened = log[0].event()
+    assert isinstance(opened, events.Opened)
+    settings = Session(opened).settings
+    for person, seconds in _people(log[1:], settings):
+        recruit, fee = recruits.get(person.code, Recruit()), person.fee(settings)
+        approved = recruit.route == "prolific" and prolific_pays_fee(person, settings)
+        yield Payment(
+            study=opened.study,
+            session=log[0].session,
+            source=opened.source,
+            participant=person.code,
+            seated=settings.labels_are_seats,
+            consented=person.consented,
+            qualified=person.qualified,
+            outcome=person.outcome or "",
+            completion_code=person.completion_code(settings),
+            approved=approved,
+            currency=settings.currency,
+            fee=fee,
+            bonus=person.bonus,
+            minutes=seconds / 60 if person.outcome else None,
+            to_pay=person.bonus if approved else person.total(settings),
+            **vars(recruit),
+        )
+
+
+def _people(log: list[Record], settings: StudySettings) -> Iterator[tuple[Person, float]]:
+    """Everyone, with the seconds from their arrival to their last step."""
+    people, first, last = dict[str, Person](), dict[str, float](), dict[str, float]()
+    for record in log:
+        event: Any = record.event()
+        if isinstance(event, events.Arrived):
+            people[event.person], first[event.person] = Person(event.person), record.time
+        for code in event.people if isinstance(event, events.Started) else [event.person]:
+            people[code].apply(event, settings)
+            last[code] = record.time
+    return ((person, last[code] - first[code]) for code, person in people.items())
+
+
+def summarise(payments: Iterable[Payment]) -> list[dict[str, Any]]:
+    """A row for each study and currency of real people. Rates are those of the median finisher."""
+    groups = defaultdict(list)
+    for payment in payments:
+        if payment.real:
+            groups[payment.study, payment.currency].append(payment)
+    return [
+        {"study": study, "currency": currency, **_counts(group), **_rates(group)}
+        for (study, currency), group in groups.items()
+    ]
+
+
+def _counts(group: list[Payment]) -> dict[str, int]:
+    due = [payment.to_pay for payment in group if payment.status == "due"]
+    return {
+        "people": len(group),
+        "in_progress": sum(payment.status == "in_progress" for payment in group),
+        "people_due": len(due),
+        "due": sum(due),
+        "issued": sum(payment.to_pay for payment in group if payment.batch),
+    }
+
+
+def _rates(group: list[Payment]) -> dict[str, float | None]:
+    finishers = [payment for payment in group if payment.outcome == "finished"]
+    if not (minutes := finishers and median(payment.minutes or 0 for payment in finishers)):
+        return dict.fromkeys(("median_minutes", "fee_per_hour", "total_per_hour"))
+    return {
+        "median_minutes": round(minutes, 2),
+        "fee_per_hour": round(median(payment.fee for payment in finishers) * 60 / minutes),
+        "total_per_hour": round(median(payment.total for payment in finishers) * 60 / minutes),
+    }

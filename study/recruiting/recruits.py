@@ -1,0 +1,59 @@
+"""Who a participant is to whoever recruited them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from models.games.person import Person
+from models.games.settings import StudySettings
+from study.otree_internals.labels import read_labels
+from study.recruiting.register import RECRUITS, register
+from study.store import Store
+
+PROLIFIC_ID = re.compile(r"[0-9a-f]{24}", re.IGNORECASE)
+COMPLETION_URL = "https://app.prolific.com/submissions/complete?cc="
+
+
+@dataclass(frozen=True)
+class Recruit:
+    id: str = ""  # a Prolific ID, a seat, or any other label
+    route: str = "cash"  # or "prolific", or "forgotten"
+    prolific_study: str = ""
+    submission: str = ""
+
+
+def prolific_pays_fee(person: Person, settings: StudySettings) -> bool:
+    """The finishers' code gets a submission approved. Any other gets it returned, unpaid."""
+    return person.completion_code(settings) == settings.code_finished
+
+
+def note_prolific(store: Store, participant: str, recruit: Recruit) -> None:
+    row = {name: getattr(recruit, name) for name in ("id", "prolific_study", "submission")}
+    with register(store) as database:
+        database.execute(RECRUITS.delete().where(RECRUITS.c.participant == participant))
+        database.execute(RECRUITS.insert(), participant=participant, **row)
+
+
+def recruit_of(store: Store, participant: str, label: str | None) -> Recruit:
+    with register(store) as database:
+        row = database.execute(RECRUITS.select(RECRUITS.c.participant == participant)).first()
+    return _recruit((label or "").strip(), row)
+
+
+def read_recruits(store: Store, sessions: Sequence[str] | None = None) -> dict[str, Recruit]:
+    """By participant code. Our own rows outlast a session that is deleted in oTree's admin."""
+    labels = read_labels(store, sessions)
+    with register(store) as database:
+        rows = {row.participant: row for row in database.execute(RECRUITS.select())}
+    return {code: _recruit(labels.get(code), rows.get(code)) for code in labels.keys() | rows}
+
+
+def _recruit(label: str | None, row: Sequence[str] | None) -> Recruit:
+    if row:
+        _, known_as, study, submission = row
+        if not known_as:
+            return Recruit(route="forgotten")
+        if label in (None, known_as):  # else oTree never stored that arrival, and reused the place
+            return Recruit(known_as, "prolific", study, submission)
+    # Prolific's participants may also come through one of oTree's own links.
+    return Recruit(label or "", "prolific" if PROLIFIC_ID.fullmatch(label or "") else "cash")

@@ -1,0 +1,79 @@
+"""Three tables beside the event log: where people came from, who is blocked, and what was paid."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sql
+from sqlalchemy import Column, Float, Integer, Text
+
+from models.errors import InputError
+from study.log import POSTGRES_TIMEOUTS
+from study.records import Record
+from study.store import Store
+
+SCHEMA = "coordlab"  # the log's, which `otree resetdb` does not reach
+_tables = sql.MetaData(schema=SCHEMA)
+
+# A row whose `id` is empty marks someone who asked to be forgotten.
+RECRUITS = sql.Table(
+    "recruits",
+    _tables,
+    Column("participant", Text, primary_key=True),
+    *(Column(name, Text, nullable=False) for name in ("id", "prolific_study", "submission")),
+)
+BLOCKED = sql.Table("blocked", _tables, Column("id", Text, primary_key=True))
+# The key lets no person into two batches.
+PAYOUTS = sql.Table(
+    "payouts",
+    _tables,
+    *(Column(name, Text, primary_key=True) for name in ("session", "participant")),
+    *(Column(name, Text) for name in ("id", "route", "prolific_study", "submission")),
+    *(Column(name, Integer) for name in ("batch", "to_pay")),
+    Column("issued", Float(53)),
+)
+EVENTS = sql.Table("events", sql.MetaData(schema=SCHEMA), *map(Column, Record._fields))
+
+
+@contextmanager
+def register(store: Store) -> Iterator[Any]:
+    """One transaction. Keep it short if it writes: on SQLite, the log waits for it."""
+    try:
+        with _engine(store).begin() as connection:
+            yield connection
+    except sql.exc.OperationalError as error:
+        raise InputError(f"cannot use the database: {' '.join(str(error.orig).split())}") from None
+
+
+def take_turn(connection: Any, table: Any) -> None:
+    """Wait for anyone else who is changing this table, and keep them out until the commit."""
+    if connection.dialect.name == "sqlite":
+        connection.execute("BEGIN IMMEDIATE")
+    else:
+        connection.execute(f"LOCK TABLE {table.fullname} IN EXCLUSIVE MODE")
+
+
+def has_log(connection: Any) -> bool:
+    schema = None if connection.dialect.name == "sqlite" else SCHEMA
+    return bool(connection.dialect.has_table(connection, EVENTS.name, schema))
+
+
+@cache
+def _engine(store: Store) -> Any:
+    if store.database_url:
+        engine = sql.create_engine(
+            store.database_url,
+            pool_pre_ping=True,
+            pool_size=1,
+            executemany_mode="values",
+            connect_args=POSTGRES_TIMEOUTS,
+        )
+        engine.execute(f"CREATE SCHEMA IF NOT EXISTS {SCHEMA}")
+    else:
+        engine = sql.create_engine(
+            f"sqlite:///{store.log_file}",
+            execution_options={"schema_translate_map": {SCHEMA: None}},
+        )
+    _tables.create_all(engine)
+    return engine

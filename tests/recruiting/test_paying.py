@@ -1,0 +1,125 @@
+"""Payment files, the download of everything, and forgetting."""
+
+import csv
+import io
+import json
+from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
+
+import pytest
+
+import coordlab
+from coordlab.rehearsal.pages import Visitor
+from coordlab.rehearsal.server import http_client
+from study.recruiting.batches import issue_batch
+from tests.recruiting.conftest import POSTING, new_id
+from tests.support.servers import Socket, order
+
+
+def unzipped(study, path):
+    archive = ZipFile(io.BytesIO(study.admin.get(f"{study.server.url}/recruiting/{path}").content))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_every_exit_is_paid_once_and_as_its_last_page_says(study, cli, tmp_path):
+    session = study.open(participation_fee=1.1)
+    finisher, dropout, decliner, late = (new_id() for _ in range(4))
+    shown = {finisher: study.play(study.prolific(finisher)).finish()}
+    visitor, declining, waiting = Visitor(), Visitor(), Visitor()
+    with Socket(study.server, visitor.reach_game(study.prolific(dropout))) as socket:
+        socket.ask(type="leave")
+    shown[dropout] = visitor.finish()
+    assert "cc=DROPPED" in visitor.page.html
+    declining.open(study.prolific(decliner))
+    assert "cc=NOCONSENT" in declining.submit(consent="no").html
+    waiting.open(study.prolific(late))
+    waiting.submit(consent="yes")
+
+    pay = ("pay", "--data", study.data, "--session", session["code"], "--json")
+    [before] = json.loads(cli(*pay)[1])["studies"]
+    assert (before["due"], before["issued"], before["in_progress"]) == (1.4, 0, 1)
+    [number] = json.loads(cli(*pay, "--out", tmp_path / "a")[1])["batches"]
+    first = files_in(tmp_path / "a")
+    lines = f"{finisher},0.30\n{dropout},1.10\n".encode()
+    assert first[f"batch-{number}-prolific-{POSTING}-USD-1.txt"] == lines
+    assert json.loads(cli(*pay, "--out", tmp_path / "b")[1])["files"] == []
+    coordlab.pay(study.data, tmp_path / "b", batch=number)
+    assert files_in(tmp_path / "b") == first == unzipped(study, f"batches/{number}")
+
+    order(study.server, session, "end")
+    shown[late] = waiting.finish()
+    assert study.post("batches", session=session["code"]).ok
+    assert "nobody is due" in study.post("batches", session=session["code"]).text
+    second = unzipped(study, f"batches/{number + 1}")
+    assert second[f"batch-{number + 1}-prolific-{POSTING}-USD-1.txt"] == f"{late},1.10\n".encode()
+    people = coordlab.pay(study.data, sessions=[session["code"]]).set_index("id")
+    assert {pid: f"${people.total[pid]:.2f}" for pid in shown} == shown
+    assert list(people.outcome) == ["finished", "dropped", "no_consent", "not_seated"]
+    assert list(people.on_prolific) == ["approve", *["ask to return"] * 3]
+    assert before["total_per_hour"] == pytest.approx(1.4 * 60 / people.minutes[finisher], abs=0.01)
+
+
+def test_files_keep_currencies_apart_and_demos_out(study, tmp_path):
+    codes = []
+    for changes in ({"currency": "EUR"}, {"currency": "GBP", "pilot": True}, {"demo": True}):
+        codes.append(study.open(labels_are_seats=True, **changes)["code"])
+        study.play(study.link + "?seat=B2")
+    with ThreadPoolExecutor() as pool:
+        issued = list(pool.map(lambda _: issue_batch(study.server.store, codes), range(4)))
+    [number] = filter(None, issued)
+    people = coordlab.pay(study.data, tmp_path, batch=number).query("session in @codes")
+    assert list(people.status) == ["issued", "issued", "demo"]
+    for code, currency in zip(codes, ("EUR", "GBP"), strict=False):
+        sheet = (tmp_path / f"batch-{number}-cash-{currency}.csv").read_text("utf-8-sig")
+        [row] = csv.DictReader(sheet.splitlines())
+        assert (row["session"].lstrip("'"), row["id"], row["to_pay"]) == (code, "B2", "1.30")
+    assert len(files_in(tmp_path)) == 3
+
+
+def test_a_fee_that_prolific_pays_is_not_paid_again(study):
+    session, visitor = study.open(code_not_seated="FINISHED"), Visitor()
+    visitor.open(f"{session['session_wide_url']}?participant_label={new_id()}")
+    visitor.submit(consent="yes")
+    order(study.server, session, "end")
+    [person] = coordlab.pay(study.data, sessions=[session["code"]]).itertuples()
+    assert (person.total, person.to_pay, person.on_prolific) == (1, 0, "approve")
+
+
+def test_ids_stay_out_of_the_export_and_go_when_asked(study, cli, tmp_path):
+    session, pid, other = study.open(), new_id(), new_id()
+    study.play(study.prolific(pid), comments="I live at the mill")
+    study.play(study.prolific(other), comments="I like red")
+    status, _, error = cli("forget", pid, "--data", study.data)
+    assert (status, "pay them first" in error) == (2, True)
+    coordlab.pay(study.data, tmp_path, sessions=[session["code"]])
+    coordlab.block(ids=[pid], data=study.data)
+
+    def holding(text):
+        files = unzipped(study, "everything.zip")
+        return [{n.split("/")[0] for n, file in files.items() if t.encode() in file} for t in text]
+
+    secrets = (pid, "the mill", other, "I like red")
+    assert holding(secrets) == [{"private"}, {"export"}, {"private"}, {"export"}]
+    assert cli("forget", pid.upper(), "--data", study.data)[0] == 0
+    assert holding(secrets) == [set(), set(), {"private"}, {"export"}]
+    assert pid not in study.server.rest("GET", "/api/export_wide").text
+    people = coordlab.pay(study.data, sessions=[session["code"]])
+    assert list(people.status) == ["issued", "issued"]
+    assert cli("forget", pid, "--data", study.data)[0] == 2
+
+    coordlab.forget(people.participant[1], study.data, keep_blocked=True)
+    assert "not open to you" in http_client().get(study.prolific(other)).text
+
+
+def test_every_address_needs_the_login_and_every_form_its_token(study):
+    base = f"{study.server.url}/recruiting"
+    for path in ("", "/batches/1", "/block-list.csv", "/everything.zip"):
+        assert http_client().get(base + path).url.endswith("/login")
+    for path in ("/batches", "/block"):
+        assert http_client().post(base + path, {"ids": "x"}).url.endswith("/login")
+        assert study.admin.post(base + path, {"ids": "x"}).status_code == 403
+        assert study.admin.get(base + path).status_code == 405
