@@ -1,6 +1,7 @@
 """Measures live play on loopback, with the players on the same computer as the server.
 
 cost        CPU for each pair with no think time, beside stock oTree
+length      the same for a game ten times as long
 latency     the name game with 2 to 5 s of thought, beside stock oTree where that is practical
 games       1,000 colour players in 50 networks, and 800 mind-reading players
 disturbed   a running game while people arrive, data is exported or sessions are created
@@ -35,6 +36,12 @@ def cost(database: Database, sizes: list[int]) -> Rows:
                 other = stock.measure(app, players, rounds, NO_THOUGHT, database())
                 ratio = other["cpu_ms_a_move"] / own["cpu_ms_a_move"]
                 yield f"{app}, {players}", other | {"times_our_cpu": ratio}
+
+
+def length(database: Database, sizes: list[int]) -> Rows:
+    for rounds in (25, 250):
+        changes = {"players": 96, "rounds": rounds, "start_seconds": 0, "feedback_seconds": 0}
+        yield f"{rounds} rounds", ours.measure("name_game", 96, changes, NO_THOUGHT, database())
 
 
 def latency(database: Database, sizes: list[int]) -> Rows:
@@ -79,7 +86,7 @@ def disturbed(database: Database, sizes: list[int]) -> Rows:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (cost, latency, games, disturbed)}
+    parts = {part.__name__: part for part in (cost, length, latency, games, disturbed)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -11,8 +11,8 @@ def _rows(history: History) -> Iterator[Row]:
     yield {
         **vars(history.opened),
         "departures": "; ".join(history.opened.departures),
-        "pilot": history.opened.settings["pilot"],
-        "deviation": history.opened.settings["deviation"],
+        "pilot": history.session.settings.pilot,
+        "deviation": history.session.settings.deviation,
         "opened_utc": history.events[0][0].time,
         "settings": json.dumps(history.opened.settings, ensure_ascii=False),
     }

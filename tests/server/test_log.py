@@ -1,16 +1,20 @@
 """The log, and the hub's promise that nobody hears of an event before it is stored."""
 
+import asyncio
 import threading
 
 import pytest
 
 from models.games import commands
+from models.games.mind_reading.machine import MindReading
 from study.clock import Clock, SessionClock
 from study.hosted import Hosted
 from study.hub import Hub, Unavailable
 from study.log import PostgresLog, SqliteLog, Taken, open_log
+from study.monitor.snapshot import running
 from study.store import Store
 from study.writer import Job
+from tests.games.test_session import FORMS
 from tests.support.servers import eventually
 from tests.support.table import Table
 
@@ -92,6 +96,30 @@ def test_what_could_not_be_stored_is_refused_and_forgotten(hub, monkeypatch):
     eventually(lambda: hub.at_hand("session1") is None)
     arrive(hub, "cat")
     assert list(hub.host("session1").session.people) == ["ann", "cat"]
+
+
+def test_an_error_in_a_timer_stops_neither_the_clock_nor_another_game(hub, monkeypatch):
+    table = Table("mind_reading", matching_seconds=0.1)
+    hosted = hub.host("session1", lambda: table.session.opened)
+    ask = MindReading._next_question
+    monkeypatch.setattr(
+        MindReading, "_next_question", lambda game: 1 / 0 if game.person == "ann" else ask(game)
+    )
+    for person in ("ann", "bob"):
+        for command in (commands.Arrive(), *FORMS[:2], commands.Connect()):
+            hub.submit(hosted, person, command)
+
+    async def a_moment():
+        clock = asyncio.create_task(hub.keep_time())
+        while hosted.clock.now() < 0.3:
+            await asyncio.sleep(0.02)
+        assert not clock.done()
+
+    asyncio.run(a_moment())
+    assert hosted.session.view("bob", 0)["phase"] == "guess"
+    assert running(hosted, 0, {}, "")["faults"] == [
+        "Group 1: ZeroDivisionError('division by zero')"
+    ]
 
 
 def test_the_clock_stands_still_through_a_stall():

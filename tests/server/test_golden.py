@@ -1,0 +1,74 @@
+"""Data stored by an earlier release opens whole. The files in tests/golden are never rewritten."""
+
+import csv
+import gzip
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from coordlab.exporting import export_files
+from coordlab.rehearsal.pages import Visitor
+from models.errors import InputError
+from study.log import open_log
+from study.store import Store
+from tests.conftest import ROOT
+from tests.support.servers import Socket, local_server
+
+GOLDEN = ROOT / "tests" / "golden" / "format1"
+
+
+@pytest.fixture
+def stored(tmp_path):
+    for name in ("events", "otree"):
+        with closing(sqlite3.connect(tmp_path / f"{name}.sqlite3")) as database:
+            database.executescript(
+                gzip.decompress((GOLDEN / f"{name}.sql.gz").read_bytes()).decode()
+            )
+    return Store(tmp_path)
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_it_exports_the_same_values_from_either_database(stored, new_database, tmp_path):
+    store = Store(tmp_path, new_database())
+    if store.database_url:
+        with open_log(stored) as old, open_log(store) as new:
+            new.claim()
+            new.append([record for code in old.sessions() for record in old.read(code)])
+    export_files(store, tmp_path / "out", None, overwrite=False)
+    tables = list(GOLDEN.glob("*.csv"))
+    assert len(tables) == 9
+    for path in tables:
+        then, now = rows(path), rows(tmp_path / "out" / path.name)
+        assert [{column: row[column] for column in then[0]} for row in now] == then, path.name
+
+
+def test_a_server_takes_up_its_unfinished_game_and_its_admin_pages(stored, tmp_path):
+    [person] = (
+        row
+        for row in rows(GOLDEN / "participants.csv")
+        if (row["game"], row["stage"]) == ("mind_reading", "playing")
+    )
+    with local_server(tmp_path) as server:
+        visitor = Visitor()
+        assert (
+            visitor.open(f"{server.url}/InitializeParticipant/{person['participant']}").name
+            == "Play"
+        )
+        with Socket(server, f"/play/{person['session']}/{person['participant']}") as socket:
+            assert socket.until("result")["total"] == "$0.05"
+            socket.ask(type="next", round=1)
+            socket.ask(type="guess", round=2, color="red")
+        assert visitor.finish() == "$1.30"
+        for page in ("monitor/{}/state", "SessionPayments/{}", "ExportWide"):
+            server.log_in().get(f"{server.url}/{page.format(person['session'])}").raise_for_status()
+
+
+def test_a_newer_format_is_refused_and_not_misread(stored, tmp_path):
+    with closing(sqlite3.connect(stored.log_file)) as database, database:
+        database.execute("UPDATE events SET format = 99 WHERE seq = 3")
+    with pytest.raises(InputError, match="newer coordlab"):
+        export_files(stored, tmp_path / "out", None, overwrite=False)
