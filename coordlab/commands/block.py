@@ -78,5 +78,5 @@ def _block(
                 given += parse_ids(file.read(MAX_BYTES + 1))
             except InputError as error:
                 raise InputError(f"{path}: {error}") from None
-    added, removed = change_list(store, [], given) if remove else change_list(store, given)
-    return to_keep_out(store), added, removed
+    changed = change_list(store, given, remove=remove)
+    return to_keep_out(store), 0 if remove else changed, changed if remove else 0

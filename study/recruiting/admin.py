@@ -53,8 +53,8 @@ def _block(asked: AdminRequest) -> Response:
         raise InputError("choose a file, or type some IDs")
     ids = [one for content in filter(None, contents) for one in parse_ids(content)]
     if asked.given.get("action") == "remove":
-        return _page(asked, f"Taken off the list: {change_list(store, [], ids)[1]:,}.")
-    return _page(asked, f"IDs read: {len(ids):,}. New to the list: {change_list(store, ids)[0]:,}.")
+        return _page(asked, f"Taken off the list: {change_list(store, ids, remove=True):,}.")
+    return _page(asked, f"IDs read: {len(ids):,}. New to the list: {change_list(store, ids):,}.")
 
 
 def _batch(asked: AdminRequest) -> Response:

@@ -1,5 +1,6 @@
 """IDs that every study on this server turns away. Letter case makes no difference."""
 
+import time
 from collections.abc import Iterable
 
 import sqlalchemy as sql
@@ -8,6 +9,8 @@ from models.spreadsheet import protect
 from study.recruiting.payments import read_payments
 from study.recruiting.register import BLOCKED, register, take_turn
 from study.store import Store
+
+AT_ONCE = 900  # a long list goes in by parts, with pauses in which SQLite can store players' moves
 
 
 def is_blocked(store: Store, label: str) -> bool:
@@ -20,17 +23,21 @@ def blocked(store: Store) -> set[str]:
         return {found for (found,) in database.execute(BLOCKED.select())}
 
 
-def change_list(store: Store, add: Iterable[str], remove: Iterable[str] = ()) -> tuple[int, int]:
-    """Returns how many were added and removed."""
-    with register(store) as database:
-        take_turn(database, BLOCKED)
-        listed = {found for (found,) in database.execute(BLOCKED.select())}
-        new, gone = set(map(_key, add)) - listed, set(map(_key, remove)) & listed
-        deletion = BLOCKED.delete(BLOCKED.c.id == sql.bindparam("id"))
-        for statement, ids in ((BLOCKED.insert(), new), (deletion, gone)):
-            if ids:
-                database.execute(statement, [{"id": one} for one in ids])
-    return len(new), len(gone)
+def change_list(store: Store, ids: Iterable[str], *, remove: bool = False) -> int:
+    """Add these IDs, or remove them. Returns for how many that made a difference."""
+    given, changed = sorted(set(map(_key, ids))), 0
+    deletion = BLOCKED.delete(BLOCKED.c.id == sql.bindparam("id"))
+    among = BLOCKED.select(BLOCKED.c.id.in_(sql.bindparam("ids", expanding=True)))
+    for start in range(0, len(given), AT_ONCE):
+        part = given[start : start + AT_ONCE]
+        with register(store) as database:
+            take_turn(database, BLOCKED)
+            listed = {found for (found,) in database.execute(among, ids=part)}
+            if rows := [{"id": one} for one in part if (one in listed) == remove]:
+                database.execute(deletion if remove else BLOCKED.insert(), rows)
+        changed += len(rows)
+        time.sleep(0.01)
+    return changed
 
 
 def to_keep_out(store: Store) -> dict[str, str]:

@@ -33,7 +33,7 @@ def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -
             "afterwards; pay them first, or add --unpaid"
         )
     if known_as and who not in seats:
-        change_list(store, *(([known_as], []) if keep_blocked else ([], [known_as])))
+        change_list(store, [known_as], remove=not keep_blocked)
     with register(store) as database:
         for payment in theirs:
             _erase_survey(database, payment)

@@ -82,7 +82,7 @@ def test_the_screen_the_payments_tab_and_the_export_agree(server):
     finish_game(server, path)
     assert visitor.finish() == "1.00 CHF"
     assert (
-        "Owed: 1.00 CHF"
+        "Earned: 1.00 CHF"
         in log_in(server).get(f"{server.url}/SessionPayments/{session['code']}").text
     )
     query = f"app=intake&function_name=custom_export_participants&session_code={session['code']}"
