@@ -62,6 +62,11 @@ def session_fields(
     return {**_simple(settings), RESOLVED: settings.model_dump(mode="json"), REGISTERED: registered}
 
 
+def setting(otree_session: Any, name: str) -> Any:
+    """One of the settings that every study has. An older session gets a newer one's default."""
+    return otree_session.config[RESOLVED].get(name, StudySettings.model_fields[name].default)
+
+
 def _simple(settings: StudySettings) -> dict[str, Any]:
     return {
         name: float(value) if isinstance(value, Decimal) else value

@@ -2,6 +2,7 @@
 
 - `append` is atomic, and durable when it returns.
 - One server at a time holds the claim to write. `(session, seq)` is unique besides.
+- Only `coordlab forget` changes a stored event, to blank a person's survey answers.
 """
 
 import sqlite3

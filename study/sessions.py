@@ -9,7 +9,7 @@ from models.games.person import Person
 from models.games.session import Session, Step
 from models.games.settings import StudySettings
 from models.version import VERSION
-from study.configs import REGISTERED, RESOLVED
+from study.configs import REGISTERED, RESOLVED, setting
 from study.hosted import Hosted
 from study.runtime import REHEARSING, hub
 
@@ -37,8 +37,8 @@ def visit(player: Any, command: Command | None = None) -> tuple[StudySettings, P
 
 def _opened(otree_session: Any) -> Opened:
     config = otree_session.config
-    source: Source = "pilot" if config[RESOLVED]["pilot"] else "live"
-    if otree_session.is_demo or config[RESOLVED]["demo"]:
+    source: Source = "pilot" if setting(otree_session, "pilot") else "live"
+    if otree_session.is_demo or setting(otree_session, "demo"):
         source = "demo"
     return Opened(
         study=config["name"],

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from models.games.person import DOOR, Person, Stage
-from study.configs import RESOLVED, studies
+from study.configs import setting, studies
 from study.demo import signature
 from study.hub import Unavailable
 from study.markup import BUSY, notice
@@ -90,7 +90,7 @@ def _admit(study: str, recruit: Recruit) -> Response:
             return notice(*REPEAT)
     if not (session := newest_session(study)):
         return notice(*CLOSED)
-    if session.config[RESOLVED]["labels_are_seats"]:
+    if setting(session, "labels_are_seats"):
         return notice(*NEEDS_SEAT)
     return turn_away(session, recruit.id) or _place(session, recruit)
 
@@ -98,7 +98,7 @@ def _admit(study: str, recruit: Recruit) -> Response:
 def _seat(study: str, seat: str) -> Response:
     """A seat has a new occupant in each session."""
     session = newest_session(study)
-    if session and not session.config[RESOLVED]["labels_are_seats"]:
+    if session and not setting(session, "labels_are_seats"):
         return _again_soon(notice(*NO_SEATS))
     if session and (own := [place for place in labelled(seat) if place.session_id == session.id]):
         return _send_to(own[0])
@@ -120,7 +120,7 @@ def _place(session: Any, recruit: Recruit) -> Response:
 
 
 def _belongs(session: Any, study: str) -> bool:
-    personal = not (session.is_demo or session.config[RESOLVED]["labels_are_seats"])
+    personal = not (session.is_demo or setting(session, "labels_are_seats"))
     return personal and session.config["name"] == study
 
 

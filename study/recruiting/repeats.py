@@ -4,7 +4,7 @@ from typing import Any
 
 from starlette.responses import RedirectResponse, Response
 
-from study.configs import RESOLVED
+from study.configs import setting
 from study.hub import Unavailable
 from study.markup import BUSY, notice
 from study.otree_internals.arrivals import labelled, start_link
@@ -49,11 +49,14 @@ def turn_away(otree_session: Any, label: str | None) -> Response | None:
 
 
 def _alike(otree_session: Any, other: Any) -> bool:
-    by_study = otree_session.config[RESOLVED]["once_per"] == "study"
+    by_study = setting(otree_session, "once_per") == "study"
     key = "name" if by_study else "app_sequence"
     return bool(other.config[key] == otree_session.config[key])
 
 
 def _counts(otree_session: Any) -> bool:
-    settings = otree_session.config[RESOLVED]
-    return not (otree_session.is_demo or settings["demo"] or settings["labels_are_seats"])
+    return not (
+        otree_session.is_demo
+        or setting(otree_session, "demo")
+        or setting(otree_session, "labels_are_seats")
+    )

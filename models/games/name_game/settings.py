@@ -225,6 +225,9 @@ class NameGameSettings(GroupSettings):
         return self.people_seated(people) * self.rounds
 
     def hurried(self, dropouts: bool) -> dict[str, Any]:
-        patience = {"round_seconds": 3, "absence_seconds": 4} if dropouts else {}
-        waits = {"start_seconds": 0, "feedback_seconds": 0, "bot_seconds": 0.02}
-        return {**waits, "rematch_seconds": 0.2, "manual_start": False, **patience}
+        patience = {"round_seconds": 3, "absence_seconds": 4, "feedback_seconds": 0.1}
+        waits = {"start_seconds": 0, "feedback_seconds": 0.001, "rematch_seconds": 0.2}
+        # At this pace, one player's hiccup would let the others race to the usual cap.
+        cap = {"max_rounds": self.max_rounds or 10 * self.rounds}
+        hurried = waits | cap | {"bot_seconds": 0.02, "manual_start": False}
+        return hurried | patience if dropouts else hurried
