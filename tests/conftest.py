@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on matrices this small
 
 pytest_plugins = ["tests.support.postgres", "tests.support.servers", "tests.support.browser"]
 
