@@ -84,8 +84,8 @@ def _against_plan(path: Path, file: Path, options: "Options") -> "Results":
     from models.analysis.registration.report import compare_registered
     from models.predictions.frozen import locate, read_frozen
 
-    usual = (Plan().learner, None, {}, "skip")
-    if (options.learner, options.models, options.columns, options.blanks) != usual:
+    changed = options.learner != Plan.model_validate({}).learner or options.blanks != "skip"
+    if changed or options.models or options.columns:
         raise InputError("a preregistration fixes the models and their options; drop those options")
     frozen = read_frozen(locate(str(file.expanduser()), Path()))
     return compare_registered(path, frozen, options)

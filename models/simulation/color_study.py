@@ -37,7 +37,9 @@ def simulate_games(
     seed: int,
 ) -> Games:
     """People follow `rules[model]`. Each run has its own board, on which bots sit at random."""
-    layout = Layout(**study.model_dump(include=set(Layout.model_fields)) | {"network": network})
+    layout = Layout.model_validate(
+        study.model_dump(include=set(Layout.model_fields)) | {"network": network}
+    )
     dealer, rng, run = Random(seed), np.random.default_rng(seed), np.arange(runs)
     boards = [draw_board(layout, dealer.getrandbits(63)) for _ in run]
     neighbors = np.full((runs, study.players, study.degree), NOBODY)

@@ -28,6 +28,11 @@ def document(frozen: Frozen, protocol: Protocol) -> Results:
             wording.OURS,
         ],
     )
+    results.notes += [
+        f"Too small a sample to {aim}: the power is {rate:.0%}."
+        for aim, rate in frozen["power"].items()
+        if rate < plan["power"]
+    ]
     usual = f"People choose as the model {protocol.models[0]} does."
     results.add_section("question", "Hypothesis", plan["hypothesis"] or usual)
     results.add_section("design", "Design", protocol.describe())

@@ -99,7 +99,7 @@ def _draw_points(chart: dict[str, Any], units: Array | None, figure: "Figure") -
     axes.axvspan(x[-1] - 0.5, x[-1] + 0.5, color=SHADE, zorder=0)
     for index, (model, band) in enumerate(chart["models"].items()):
         mean, low, high = (np.array(band[part], float) for part in ("mean", "low", "high"))
-        style = series(index) | {"linestyle": "none"}
+        style: dict[str, Any] = series(index) | {"linestyle": "none"}
         axes.vlines(x + lanes[index], low, high, style["color"], linewidth=9, alpha=0.3)
         axes.plot(x + lanes[index], mean, **style, markersize=7, label=label(model))
     if units is not None:

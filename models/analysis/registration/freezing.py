@@ -19,13 +19,7 @@ DECIMALS = {"predictions": 6, "power": 3, "bands": 3}
 
 def freeze(study: str, protocol: Protocol) -> Frozen:
     powers = _powers(protocol)
-    if not (size := protocol.plan.sample):
-        if not powers:
-            raise InputError("there is no rival model to size the sample by, so give --sample")
-        try:
-            size = power.needed(protocol, powers)
-        except InputError as error:
-            raise InputError(f"{error}. Give --sample, or other --models.") from None
+    size = protocol.plan.sample or _default_size(protocol, powers)
     frozen = {
         "format": FORMAT,
         "note": f"{wording.OURS} {wording.PROOF}",
@@ -65,6 +59,18 @@ def as_text(frozen: Frozen) -> str:
     text = json.dumps(frozen, indent=1, allow_nan=False)
     numbers = r"\[\n(?: +(?:[-+\d.e]+|null),?\n)+ *\]"
     return re.sub(numbers, lambda found: "".join(found[0].split()), text) + "\n"
+
+
+def _default_size(protocol: Protocol, powers: power.Powers) -> int:
+    """Enough for every aim within reach. The file states the power of the others too."""
+    most, wanted = power.sizes(protocol)[-1], protocol.plan.power
+    within_reach = {aim: rate for aim, rate in powers.items() if rate(most) >= wanted}
+    if not within_reach:
+        raise InputError(
+            f"no test here has {wanted:.0%} power even with {most:,} {protocol.unit}; "
+            "give --sample, or other --models"
+        )
+    return power.needed(protocol, within_reach)
 
 
 def _powers(protocol: Protocol) -> power.Powers:

@@ -57,8 +57,8 @@ class MindReadingProtocol(Protocol):
         return (
             "Each participant guesses a scripted sender's next signal, red or blue, round by "
             "round, and then names the sender's colour (Guilbeault, Caplan and Yang, 2026). "
-            f"People are assigned evenly to {len(self.sequences)} sequences of signals, in the conditions "
-            f"{', '.join(self.settings.conditions)}."
+            f"People are assigned evenly to {len(self.sequences)} sequences of signals, in the "
+            f"conditions {', '.join(self.settings.conditions)}."
         )
 
     def participants(self, size: int) -> int:
@@ -118,7 +118,7 @@ class MindReadingProtocol(Protocol):
     def observe(
         self, tables: Sequence[Table], excluded: set[tuple[str, str]], frozen: dict[str, Any]
     ) -> Observed:
-        guesses = read_guesses(tables)
+        guesses = read_guesses([table for table in tables if table.layout == export.LAYOUT])
         guesses = guesses.assign(
             hit=guesses["on_target"], tested=guesses["round"] > guesses["signals"].map(len)
         )

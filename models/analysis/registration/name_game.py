@@ -42,7 +42,7 @@ class Replay:
         self.choices = moves.assign(hit=memories["said_leader"], tested=True)[self.scored]
 
     def chances(self, model: str) -> Array:
-        return self.histories.chances_of(self.leaders, model, **self.learner)[self.scored]
+        return self.histories.chances_of(self.leaders, model, **self.learner)[self.choices.index]
 
 
 class SimulatedNetworks(Simulated):
@@ -163,12 +163,10 @@ class NameGameProtocol(GroupProtocol):
 
     def _curves(self, answers: pd.DataFrame, challenger: str) -> dict[str, "pd.Series[float]"]:
         names, rounds = answers["name"], answers["round"]
-        curves = {
+        shares = names.groupby(rounds).value_counts(normalize=True)
+        curves: dict[str, Any] = {
             "coordination": (names == answers["partner_name"]).groupby(rounds).mean(),
-            "leading_share": names.groupby(rounds)
-            .value_counts(normalize=True)
-            .groupby("round")
-            .max(),
+            "leading_share": shares.groupby("round").max(),
             "adoption": (names == challenger).groupby(rounds).mean(),
         }
         return {

@@ -94,7 +94,7 @@ def _add_tests(results: Results, sample: Sample, tests: pd.DataFrame) -> None:
     hypothesis = [f"Hypothesis: {text}" for text in [protocol.plan.hypothesis] if text]
     results.add_section("part_2", "2. Preregistered tests", *hypothesis, results.headline)
     draw = partial(figures.draw_verdict, tests, protocol.measure)
-    text = "Each model's prediction for the very choices that were observed."
+    text = f"Each model's prediction for the very choices that were observed. {wording.VERDICT}"
     results.add_figure("verdict", draw, "The verdict", text)
     results.add_table("tests", tests, "Each model's test", frozen["tests"][0])
     if protocol.plan.treatments:

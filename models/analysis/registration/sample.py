@@ -106,10 +106,11 @@ class Sample:
             kinds = {
                 "Not registered": "It does not record this file's hash." * (not row["registered"]),
                 "Marked deviation": row["deviation"],
-                "Settings": row["departures"],
                 "Code": f"Run by coordlab {version}." * (version != self.frozen["code_version"]),
             }
             found += [(row["session"], kind, text) for kind, text in kinds.items() if text]
+            departed = filter(None, row["departures"].split("\n"))
+            found += [(row["session"], "Setting", text) for text in departed]
         return pd.DataFrame(found, columns=["session", "kind", "detail"])
 
     def as_planned(self) -> pd.DataFrame:

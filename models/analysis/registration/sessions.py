@@ -31,7 +31,7 @@ def read_sessions(tables: Sequence[Table], frozen: Frozen, source: str | None) -
     same_game = rows["game"] == frozen["game"]
     rows["departures"] = ""
     rows.loc[same_game, "departures"] = [
-        "; ".join(departures(frozen, _validated(frozen["game"], given)))
+        "\n".join(departures(frozen, _validated(frozen["game"], given)))
         for given in rows.loc[same_game, "settings"]
     ]
     own = same_game & (rows["registered"] | (rows["study"] == frozen["study"].lower()))

@@ -43,7 +43,7 @@ def compare_treatments(protocol: Protocol, units: pd.DataFrame) -> dict[str, Any
 
 
 def named(tests: pd.DataFrame, verdict: str) -> list[str]:
-    return tests.loc[tests["verdict"] == verdict, "model"].tolist()
+    return list(tests.loc[tests["verdict"] == verdict, "model"])
 
 
 def closest(tests: pd.DataFrame) -> list[str]:
@@ -56,7 +56,10 @@ def in_words(tests: pd.DataFrame, unit: str) -> str:
         return f"Every model is rejected. The closest to the choices is {best}."
     if tests["p_value"].isna().all():
         return f"The choices favour {favoured}, but a test takes two or more {unit}."
-    parts = [f"The verdict favours {favoured}"]
+    opening = (
+        "The tests leave it open, and lean to" if named(tests, STANDING) else "The verdict favours"
+    )
+    parts = [f"{opening} {favoured}"]
     parts[0] += ", which predict the same here" * (len(named(tests, FAVOURED)) > 1)
     for title, verdict in ("Also not rejected", STANDING), ("Rejected", REJECTED):
         if names := named(tests, verdict):

@@ -1,0 +1,73 @@
+"""Preregister, rehearse on a real server, export and report. The tutorial does the third game."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import coordlab
+from models.analysis.report import standalone_page
+from models.predictions.frozen import read_frozen
+from tests.conftest import ROOT
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COORDLAB_STUDIES", str(tmp_path / "studies.toml"))
+
+
+@pytest.mark.parametrize(
+    ("settings", "models", "players", "units"),
+    [
+        ('preset = "name_game"\nplayers = 8\nrounds = 15', "tp,luce,imitate", 24, 3),
+        (
+            'preset = "color_guess"\nplayers = 8\ngames = ["random", "lattice", "lattice"]',
+            "bayes,majority,voter",
+            8,
+            3,
+        ),
+    ],
+    ids=["name_game", "color_guess"],
+)
+def test_the_verdict_favours_the_model_that_played(settings, models, players, units):
+    played = models.split(",")[-1]
+    Path("studies.toml").write_text(f'[mine]\n{settings}\npreregistration = "plan.json"')
+    # A rehearsal's timing is never the same twice, so the true model must seldom be rejected.
+    coordlab.preregister("mine", "plan.json", models=models, sample=units, runs=40, alpha=0.001)
+    coordlab.rehearse("mine", players, model=played, seed=1, out="out")
+    results = coordlab.compare("out", prereg="plan.json", runs=0)
+    assert (results.summary["favoured"], results.summary["analysed"]) == ([played], units)
+    assert results["sessions"]["registered"].all()
+    for name in [name for name in results.figures if name.startswith("exploratory")]:
+        del results.figures[name]  # slow to draw, and the games' own tests draw them
+    page = standalone_page(results)
+    assert page.count("<img") == 2 and "scripted players, not people" in page
+
+
+def test_the_tutorial(cli):
+    text, printed = (ROOT / "docs" / "tutorial.md").read_text("utf-8"), []
+    for kind, block in re.findall(r"```(toml|sh|text)\n(.*?)```", text, re.DOTALL):
+        if kind == "toml":
+            Path("studies.toml").write_text(block)
+        elif kind == "text":
+            assert all(line in printed[-1] for line in block.splitlines())
+        for line in block.splitlines() * (kind == "sh"):
+            program, *arguments = shlex.split(line, comments=True)
+            if arguments != ["serve"]:  # the monitor's own tests start a server
+                status, out, error = cli(*arguments)
+                assert (program, status) == ("coordlab", 0), error
+                printed.append(out)
+
+    assert "The verdict favours optimize." in printed[-1]
+    page = Path("report/report.html").read_text("utf-8")
+    assert re.findall(r'"section">\d\. (\w+)', page) == [
+        *("Participants", "Preregistered", "Exploratory", "Deviations", "Methods")
+    ]
+    assert read_frozen(Path("plan.json"))["hash"] in page and "oTree: An open-source" in page
+    assert not re.search(r'(src|href)="(?!data:)', page)
+    assert {"verdict.svg", "verdict.pdf", "bands.pdf"} <= {
+        f.name for f in Path("report/figures").iterdir()
+    }
+    assert Path("report/tables/tests.csv").exists()
