@@ -23,10 +23,19 @@ CASES = [
 ]
 
 
-def rejections(planned: Protocol, true: str, size: int, studies: int) -> dict[str, float]:
-    """The share of separate studies, played under `true`, that reject each model."""
+def rejections(
+    planned: Protocol, true: str, size: int, studies: int, deals: int = 1
+) -> dict[str, float]:
+    """The share of separate studies, played under `true`, that reject each model.
+
+    Further `deals` share the same units out among the studies again, which steadies a small count.
+    """
     columns = (_people if planned.unit == "people" else _groups)(planned, true, size, studies)
-    tables = [pd.DataFrame({k: v[n] for k, v in columns.items()}) for n in range(studies)]
+    rng, tables = np.random.default_rng(0), []
+    for _ in range(deals):
+        tables += [pd.DataFrame({k: v[n] for k, v in columns.items()}) for n in range(studies)]
+        order = rng.permuted(np.indices((studies, size))[0], axis=0)
+        columns = {k: np.take_along_axis(v, order, axis=0) for k, v in columns.items()}
     return {
         model: float(np.mean([planned.p_value(one, model) < planned.plan.alpha for one in tables]))
         for model in planned.models

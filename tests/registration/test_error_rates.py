@@ -29,9 +29,9 @@ def test_the_error_rate_and_the_power_are_as_stated(study, changes, models):
     size = power.needed(protocol, power.telling_apart(protocol, *models))
     stated, found = (
         protocol.rejection_rate(*models, size),
-        rejections(protocol, models[0], size, STUDIES),
+        rejections(protocol, models[0], size, STUDIES, deals=5),
     )
-    assert 0 < found[models[0]] < 0.05 + margin(0.05)
+    assert found[models[0]] == pytest.approx(0.05, abs=margin(0.05))
     assert stated >= 0.8
     assert found[models[1]] == pytest.approx(stated, abs=margin(0.8))
 

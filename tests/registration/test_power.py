@@ -29,9 +29,11 @@ def test_the_cost_follows_the_pay_settings_and_the_allowances():
 
 
 def test_a_treatment_difference_is_sized_by_whole_networks():
-    changes = {"treatments": [{"players": 4}, {"players": 24}]}
-    found = coordlab.power("name_game", "tp", treatments="1,2", changes=changes, runs=200).summary
-    assert found["participants"] == found["sample"] // 2 * (4 + 24)
+    changes = {"treatments": [{"confederates": 3}, {"confederates": 6}]}
+    found = coordlab.power(
+        "name_game_tipping", "tp", treatments="1,2", changes=changes, runs=40
+    ).summary
+    assert found["participants"] == found["sample"] // 2 * (21 + 18)
     assert found["power"] >= 0.8
 
 

@@ -42,7 +42,8 @@ class Replay:
         self.choices = moves.assign(hit=memories["said_leader"], tested=True)[self.scored]
 
     def chances(self, model: str) -> Array:
-        return self.histories.chances_of(self.leaders, model, **self.learner)[self.choices.index]
+        chances = self.histories.chances_of(self.leaders, model, **self.learner)
+        return np.asarray(chances[self.scored])
 
 
 class SimulatedNetworks(Simulated):

@@ -47,7 +47,7 @@ def named(tests: pd.DataFrame, verdict: str) -> list[str]:
 
 
 def closest(tests: pd.DataFrame) -> list[str]:
-    return tests.loc[tests["brier"] <= tests["brier"].min() + 1e-9, "model"].tolist()
+    return list(tests.loc[tests["brier"] <= tests["brier"].min() + 1e-9, "model"])
 
 
 def in_words(tests: pd.DataFrame, unit: str) -> str:
