@@ -63,6 +63,8 @@ def as_text(frozen: Frozen) -> str:
 
 def _default_size(protocol: Protocol, powers: power.Powers) -> int:
     """Enough for every aim within reach. The file states the power of the others too."""
+    if not powers:
+        raise InputError("no rival model predicts otherwise, so name one, or give --sample")
     most, wanted = power.sizes(protocol)[-1], protocol.plan.power
     within_reach = {aim: rate for aim, rate in powers.items() if rate(most) >= wanted}
     if not within_reach:

@@ -1,0 +1,46 @@
+"""Groups' treatments, from the live machines on a fake clock to the registered comparison."""
+
+import pytest
+
+from models.analysis.comparison import GAMES
+from models.analysis.outcomes import PARTICIPANTS
+from models.analysis.registration.catalog import protocol_for
+from models.analysis.registration.freezing import freeze
+from models.analysis.registration.sample import Sample
+from models.analysis.registration.sessions import SESSIONS
+from models.analysis.registration.verdict import compare_treatments
+from models.analysis.tables import find_tables
+from models.studies import resolve
+from study.exports.files import write_export
+from tests.support.table import Table
+
+NAMES = {"players": 8, "confederates": 1, "rounds": 24, "trigger_round": 2}
+NAMES["treatments"] = [{"players": 9}, {"players": 16, "confederates": 8}]
+COLORS = {"players": 6, "bots": 2, "games": ["lattice", "lattice"], "order": "listed"}
+COLORS["treatments"] = [{"clues": 3}, {"clues": 9}]
+
+
+@pytest.mark.parametrize(
+    ("study", "changes", "model", "arms", "people", "each"),
+    [
+        ("name_game", NAMES, "tp", "1,2", 48, 3),
+        ("color_guess", COLORS, "random", "lattice/1,lattice/2", 16, 4),
+    ],
+)
+def test_observed_outcomes_are_those_simulated(tmp_path, study, changes, model, arms, people, each):
+    plan = {"models": model, "treatments": arms, "sample": 2 * each, "runs": 100}
+    protocol = protocol_for(resolve(study, changes), plan)
+    frozen, table = freeze(study, protocol), Table(study, **changes)
+    table.enter(*(f"p{n}" for n in range(people)))
+    table.play_out(model)
+    write_export([table.history()], tmp_path, False)
+    tables, _ = find_tables(tmp_path, [SESSIONS, *GAMES[study].LAYOUTS, PARTICIPANTS])
+    sample = Sample(tables, frozen, protocol, None)
+    found = compare_treatments(protocol, sample.planned)
+
+    assert (found["n_a"], found["n_b"], found["verdict"]) == (each, each, "they differ")
+    assert frozen["bands"].keys() <= sample.curves.keys()
+    for arm, name in zip("ab", protocol.plan.treatments, strict=True):
+        simulated = protocol.outcomes(model, name)
+        margin = 3 * simulated.std() / each**0.5 + 0.01
+        assert found[f"mean_{arm}"] == pytest.approx(simulated.mean(), abs=margin)
