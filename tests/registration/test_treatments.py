@@ -14,7 +14,7 @@ from models.studies import resolve
 from study.exports.files import write_export
 from tests.support.table import Table
 
-NAMES = {"players": 8, "confederates": 1, "rounds": 24, "trigger_round": 2}
+NAMES = {"players": 8, "confederates": 1, "rounds": 40, "trigger_round": 20}
 NAMES["treatments"] = [{"players": 9}, {"players": 16, "confederates": 8}]
 COLORS = {"players": 6, "bots": 2, "games": ["lattice", "lattice"], "order": "listed"}
 COLORS["treatments"] = [{"clues": 3}, {"clues": 9}]

@@ -175,7 +175,7 @@ def _add_methods(results: Results, sample: Sample) -> None:
         f"The planned design is as follows. {protocol.describe()}",
         f"It was played by {played:,} {who} (sessions: {len(sample.analysed)}). {results.notes[0]}",
         f"The design, predictions, exclusions and tests were frozen at {frozen['created_utc']}.",
-        f"The grounds for exclusion were: {'; '.join(rule.lower() for rule in frozen['exclusions'])}.",
+        f"The exclusions were: {'; '.join(rule.lower() for rule in frozen['exclusions'])}.",
         wording.models(protocol),
         *frozen["tests"],
         f"The analysis was made with coordlab {VERSION}.",
