@@ -40,9 +40,7 @@ def serve(
 
     from coordlab.web_server import run_web_server
     from study.demo import demo_paths
-    from study.otree_internals.offline import stay_offline
 
-    stay_offline()
     shown = "localhost" if host == "127.0.0.1" else socket.getfqdn() if host == "0.0.0.0" else host
     address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
     links = {

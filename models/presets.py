@@ -25,7 +25,10 @@ PRESETS: dict[str, tuple[type[StudySettings], dict[str, Any]]] = {
     "name_game": (NameGameSettings, NAMING),
     "name_game_lattice": (NameGameSettings, NAMING | {"network": "lattice"}),
     "name_game_random": (NameGameSettings, NAMING | {"network": "random"}),
-    "name_game_tipping": (NameGameSettings, NAMING | {"confederates": 6, "rounds": 70}),
+    "name_game_tipping": (
+        NameGameSettings,
+        NAMING | {"confederates": 6, "rounds": 70, "participation_fee": "1.50"},
+    ),
     "name_game_demo": (
         NameGameSettings,
         NAMING
@@ -39,7 +42,7 @@ PRESETS: dict[str, tuple[type[StudySettings], dict[str, Any]]] = {
             "feedback_seconds": 1.5,
         },
     ),
-    "color_guess": (ColorGuessSettings, {"title": "The colour code"}),
+    "color_guess": (ColorGuessSettings, {"title": "The colour code", "participation_fee": "5.00"}),
     "color_guess_demo": (
         ColorGuessSettings,
         {

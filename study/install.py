@@ -11,7 +11,16 @@ from study.gateway import Gateway
 from study.log import POSTGRES_TIMEOUTS
 from study.markup import notice
 from study.monitor import routes as monitor
-from study.otree_internals import admin, admin_pages, arrivals, database, routes, sockets, threads
+from study.otree_internals import (
+    admin,
+    admin_pages,
+    arrivals,
+    database,
+    offline,
+    routes,
+    sockets,
+    threads,
+)
 from study.pictures import picture
 from study.recruiting import admin as recruiting
 from study.recruiting import entry
@@ -41,6 +50,7 @@ def install() -> None:
     admin.show_payments(recruiting.payments_tab)
     admin_pages.add_admin_pages(recruiting.PREFIX, recruiting.ANSWERS)
     admin.forbid_advancing("Participants move on by themselves, and the games' clocks end a wait.")
+    offline.stay_offline()
     threads.admin_views_in_threads()
     threads.exports_in_threads()
     threads.write_tables_whole(protect)
