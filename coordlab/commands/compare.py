@@ -1,5 +1,8 @@
 """Compare data with the models' predictions.
 
+It knows the mind-reading, name and colour games. Pilot, demo and rehearsal rows are never pooled
+with live ones; --source chooses among them.
+
 PATH is an export folder, one CSV file from it or from oTree's admin, the published name-game file
 or data/MR folder, or, with --columns, other labs' name games in tables with a row per choice.
 
