@@ -8,7 +8,7 @@ from typing import Any
 
 from models.learners.dice import EveryRoll, RandomDice, SeededDice, distribution
 from models.learners.mind import NO_NAME
-from models.learners.options import find_rule, new_mind
+from models.learners.options import kept_rule, new_mind
 from models.learners.rules import Rule, establish, listen, speak
 
 
@@ -20,7 +20,7 @@ class Learner:
     """
 
     def __init__(self, model: str | Rule, *, seed: int = 0, **options: Any) -> None:
-        self.rule = find_rule(model)
+        self.rule = kept_rule(model)
         self._mind = new_mind(self.rule, **options)
         self._dice = SeededDice(seed)
         self._names: list[Any] = []

@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 import traceback
 from collections.abc import Callable
 from functools import cache, partial
@@ -18,9 +19,12 @@ from models.text_files import read_text
 MAX_BYTES = 1_000_000
 
 
+def own_rule_folder() -> Path:
+    return Path(os.environ.get("COORDLAB_STUDIES", "studies.toml")).resolve().parent / "rules"
+
+
 def own_rule_files() -> dict[str, Path]:
-    folder = Path(os.environ.get("COORDLAB_STUDIES", "studies.toml")).resolve().parent / "rules"
-    files = {path.stem.lower(): path for path in sorted(folder.glob("*.py"))}
+    files = {path.stem.lower(): path for path in sorted(own_rule_folder().glob("*.py"))}
     return {name: path for name, path in files.items() if name.isidentifier() and name[0] != "_"}
 
 
@@ -31,8 +35,9 @@ def load_rule(path: Path, new_mind: Callable[..., Mind]) -> Rule:
 
 @cache
 def _load(path: Path, source: str, new_mind: Callable[..., Mind]) -> Rule:
-    module = ModuleType(f"rules.{path.stem}")
+    module = ModuleType(f"own_rule_{path.stem}")
     module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # numba imports it by name when reading its cache
     try:
         exec(compile(source, path, "exec"), vars(module))
         rule = _rule_of(module)

@@ -5,12 +5,16 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from models.errors import InputError
-from models.learners import Learner, model_names
+from models.learners import RULES, Learner, model_names
+from models.learners.options import find_rule, new_mind
 from models.simulation.name_game import simulate_runs
+from models.studies import resolve
 from tests.conftest import ROOT
 
 PAGE = (ROOT / "docs" / "own-rule.md").read_text("utf-8")
@@ -42,11 +46,15 @@ def test_the_how_to_works_as_written(rules, cli):
     assert rehearsed["finished"] == 4
     assert 0 < compared["models"]["loyal"]["mean_probability"] <= 1
 
+    # A new process reads the compiled rule back from the disk.
+    again = [sys.executable, "-m", "coordlab", *commands[0].split(), "--json"]
+    assert json.loads(subprocess.check_output(again)) == simulated
+
 
 def test_a_threshold_is_a_whole_rule(rules):
     (rules / "eager.py").write_text("def threshold(capacity):\n    return 1\n")
-    eager, optimize = (simulate_runs(model=model, runs=50) for model in ("eager", "optimize"))
-    assert (eager.converged_round == optimize.converged_round).all()
+    assert find_rule("eager") == replace(RULES["optimize"], threshold=find_rule("eager").threshold)
+    assert new_mind(find_rule("eager")) == new_mind(RULES["optimize"])
 
 
 @pytest.mark.parametrize(
@@ -66,6 +74,17 @@ def test_a_mistake_is_named(rules, source, cause):
     (rules / "odd.py").write_text(source)
     with pytest.raises(InputError, match=f"^rules/odd.py.*{cause}"):
         simulate_runs(model="odd", runs=1)
+
+
+def test_a_bot_keeps_its_rule_while_simulation_follows_the_file(rules):
+    (rules / "mine.py").write_text("def threshold(capacity): return 1")
+    settings = resolve("name_game", {"bots": 2, "bot_model": "mine"})
+    first = settings.new_learner().rule
+    (rules / "mine.py").write_text("def threshold(capacity): return 5")
+    assert (settings.new_learner().rule, find_rule("mine").threshold(12)) == (first, 5)
+    for damage in (lambda file: file.write_text("def ("), Path.unlink):
+        damage(rules / "mine.py")
+        assert type(settings).model_validate(settings.model_dump()).new_learner().rule == first
 
 
 def test_a_built_in_name_is_refused(rules):
