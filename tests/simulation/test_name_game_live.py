@@ -5,6 +5,7 @@ import pytest
 
 from models.games.name_game import messages as m
 from models.simulation.name_game import simulate_runs, study_design
+from models.simulation.name_game.histories import simulate_histories
 from models.studies import resolve
 from tests.support.table import Table
 
@@ -13,12 +14,17 @@ SMALL = {"players": 8, "rounds": 12, "min_people": 2, "bots_keep_pace": False, "
 TIPPING = {"confederates": 2, "trigger_round": 7}
 
 
+def played_out(changes, seed):
+    table = Table("name_game", seed=seed, **changes)
+    table.admit(*(f"p{number}" for number in range(table.session.settings.people_seats)))
+    table.play_out("tp", think=lambda: 3.5 * table.rng.uniform(0.5, 1.5))
+    return table
+
+
 def live_game(changes, seed):
     """Each measure, as its mean over people and their own rounds."""
-    table = Table("name_game", seed=seed, **changes)
+    table = played_out(changes, seed)
     settings = table.session.settings
-    table.admit(*(f"p{number}" for number in range(settings.people_seats)))
-    table.play_out("tp", think=lambda: 3.5 * table.rng.uniform(0.5, 1.5))
     names, challenger, moves = {}, None, {}
     for event in table.events((m.Seated, m.Named, m.Resolved, m.Triggered)):
         match event:
@@ -54,6 +60,17 @@ def test_the_live_machine_agrees_with_the_simulator(changes):
     simulated = np.mean(simulate_runs(design, runs=2000, curves=True)[2:], axis=2).T
     error = simulated.std(axis=0) * (1 / GAMES + 1 / 2000) ** 0.5
     assert (abs(live.mean(axis=0) - simulated.mean(axis=0)) <= 3.5 * error).all()
+
+
+def test_the_round_cap_closes_the_game_for_everyone():
+    changes = SMALL | {"network": "lattice", "degree": 2, "rounds": 8, "max_rounds": 8}
+    live = [2 * len(list(played_out(changes, seed).events(m.Resolved))) for seed in range(GAMES)]
+    _, _, heard = simulate_histories(study_design(resolve("name_game", changes)), 1000, seed=0)
+    moves = (heard >= 0).sum(axis=(1, 2))
+    assert moves.mean() < 8 * 8 - 2
+    assert abs(np.mean(live) - moves.mean()) < 3.5 * moves.std() * (1 / GAMES + 1 / 1000) ** 0.5
+    usual = resolve("name_game", {})
+    assert study_design(usual).round_cap == usual.round_cap
 
 
 def test_time_running_out_leaves_later_rounds_unplayed():

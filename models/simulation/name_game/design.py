@@ -56,6 +56,14 @@ class Design(Options):
         return self.pairing == "free" or self.trigger_round is not None or self.bots > 0
 
     @property
+    def round_cap(self) -> int:
+        """A game on the clock closes when anyone has played this many, as a live one does."""
+        from models.games.name_game.settings import NameGameSettings
+
+        live = NameGameSettings.model_construct(rounds=self.rounds, max_rounds=self.max_rounds)
+        return live.round_cap
+
+    @property
     def has_bots(self) -> bool:
         """Confederates are bots until they turn."""
         return self.timed and self.learners < self.players

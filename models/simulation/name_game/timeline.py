@@ -28,7 +28,7 @@ NOBODY = -1
 
 _COUNTS = ["state", "seat", "partner", "last_partner", "rounds", "place", "impatient"]
 PLAYER = np.dtype([*((name, np.int64) for name in _COUNTS), ("answer_at", np.float64)])
-TOTALS = np.dtype([(name, np.int64) for name in ("free", "present", "behind", "steps")])
+TOTALS = np.dtype([(name, np.int64) for name in ("free", "present", "behind", "steps", "capped")])
 
 
 class Timing(NamedTuple):
@@ -54,7 +54,7 @@ class Timeline(NamedTuple):
 
 def workspace(design: Design) -> Timeline:
     given = design.model_dump(include=set(Timing._fields))
-    given["max_rounds"] = design.max_rounds or 3 * design.rounds
+    given["max_rounds"] = design.round_cap
     return Timeline(
         Timing(lockstep=design.pairing == "lockstep", **given),
         new_agenda(design.players),
@@ -108,7 +108,7 @@ def kernel(say: Say, hear: Hear) -> Callable[..., None]:
 
 def _reset(line: Timeline, seating: Seating) -> None:
     totals = line.totals[0]
-    totals.free = totals.steps = 0
+    totals.free = totals.steps = totals.capped = 0
     totals.present, totals.behind = len(line.players), line.said.shape[1]
     for number in range(len(line.players)):
         player = line.players[number]
@@ -125,6 +125,7 @@ def _end_round(line: Timeline, number: int, said: int, heard: int) -> None:
         line.said[player.rounds, number], line.heard[player.rounds, number] = said, heard
         line.totals[0].behind -= player.rounds + 1 == rounds
     player.rounds += 1
+    line.totals[0].capped |= number < people and player.rounds >= line.timing.max_rounds
     player.state, player.last_partner = RESTING, player.partner
 
 
@@ -155,10 +156,14 @@ def _come_free(line: Timeline, seating: Seating, number: int, now: float, dice: 
         _pair_everyone(line, seating, now, dice)
 
 
+def _is_closed(line: Timeline, now: float) -> Any:
+    """Rounds under way are then played out, and no other starts."""
+    return line.totals[0].capped > 0 or now >= line.timing.game_seconds
+
+
 def _let_finish(line: Timeline, seating: Seating, number: int, now: float) -> None:
     player = line.players[number]
-    capped = player.rounds >= line.timing.max_rounds or now >= line.timing.game_seconds
-    if capped or not _company(line, seating, number):
+    if _is_closed(line, now) or not _company(line, seating, number):
         _set_busy(line, number, GONE)
         line.totals[0].present -= 1
         line.totals[0].behind -= player.rounds < len(line.said)
@@ -210,7 +215,7 @@ def _neighbor(seating: Seating, place: int) -> Any:
 
 def _pair(line: Timeline, a: int, b: int, now: float, dice: Any) -> None:
     """The pair's next turn, when both have answered, stands under `a`."""
-    if now >= line.timing.game_seconds:
+    if _is_closed(line, now):
         return
     for number, partner in ((a, b), (b, a)):
         _set_busy(line, number, PLAYING)
