@@ -3,6 +3,7 @@
 import tracemalloc
 from random import Random
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -16,6 +17,7 @@ from models.simulation.compiler import compiled
 from models.simulation.compiler.native import DICE, mind_record
 from models.simulation.name_game import Design, simulate_runs
 from models.simulation.name_game.matching import meet
+from models.simulation.name_game.redrawing import drawer
 from models.simulation.name_game.seating import new_seating, take_seats
 
 
@@ -120,7 +122,35 @@ def test_a_round_is_a_maximal_matching_and_sitting_out_is_shared(network):
     assert np.ptp((arguments[2] < 0).sum(axis=0)) <= (network != "complete") * 2
 
 
-@pytest.mark.parametrize("changes", [{}, {"start": "established", "confederates": 7}])
+@pytest.mark.parametrize(
+    ("network", "degree"), [("random", 3), ("random", 5), ("small_world", 2), ("small_world", 4)]
+)
+def test_redrawn_networks_are_like_the_live_games(network, degree):
+    def measures(edges):
+        graph = nx.Graph(edges)
+        assert nx.is_connected(graph)
+        assert (len(graph), len(graph.edges), nx.number_of_selfloops(graph)) == (12, 6 * degree, 0)
+        degrees = [count for _, count in graph.degree]
+        return np.var(degrees), sum(nx.triangles(graph).values()), graph.has_edge(0, 1)
+
+    def listed(seating):
+        seats = np.repeat(range(12), np.diff(seating.starts)).tolist()
+        edges = set(zip(seats, seating.neighbors.tolist(), strict=True))
+        assert edges == {(b, a) for a, b in edges}
+        return list(edges)
+
+    draw, rng = (
+        drawer(Design(players=12, network=network, degree=degree, rewiring=0.3), 0),
+        Random(0),
+    )
+    ours = np.array([measures(listed(draw())) for _ in range(300)])
+    live = np.array([measures(draw_network(network, 12, rng, degree, 0.3)) for _ in range(300)])
+    assert (abs(ours.mean(0) - live.mean(0)) <= 3.5 * live.std(0) * (2 / 300) ** 0.5).all()
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"start": "established", "confederates": 7}, {"network": "small_world"}]
+)
 def test_only_the_seed_changes_the_result(changes):
     first = simulate_runs(runs=1500, jobs=1, **changes)
     for same in ({"jobs": 3}, {"curves": True}):

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
+from threading import Lock
 from types import FunctionType
 from typing import Any
 
@@ -24,6 +25,7 @@ CHECKED = {"boundscheck": True, "error_model": "python", "_nrt": False}  # for r
 
 _registered: set[Callable[..., Any]] = set(native.REPLACED)
 _kernels: dict[str, Callable[..., None]] = {}
+_compiling = Lock()
 
 
 def compiled(kernel: Callable[..., None], *example: Any) -> Callable[..., None]:
@@ -32,7 +34,9 @@ def compiled(kernel: Callable[..., None], *example: Any) -> Callable[..., None]:
     signature = numba.typeof(example)
     parts = [*map(describe, functions), native.SOURCE, FAST, CHECKED, signature]
     fingerprint = sha256(repr(parts).encode()).hexdigest()[:24]
-    if fingerprint not in _kernels:
+    with _compiling:
+        if fingerprint in _kernels:
+            return _kernels[fingerprint]
         for function in set(functions) - _registered:
             register_jitable(**(CHECKED if _is_own(function) else FAST))(function)
             _registered.add(function)
@@ -46,6 +50,12 @@ def compiled(kernel: Callable[..., None], *example: Any) -> Callable[..., None]:
                 raise
             raise InputError(_explain(str(error), files)) from error
     return _kernels[fingerprint]
+
+
+def direct(kernel: Any) -> Callable[..., None]:
+    """A compiled kernel that takes its arguments' types on trust. Checking can outlast a run."""
+    entry = kernel.get_overload(kernel.signatures[0])
+    return lambda *arguments: entry(arguments)
 
 
 def _is_own(function: Callable[..., Any]) -> bool:

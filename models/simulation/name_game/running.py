@@ -11,12 +11,13 @@ from models.errors import InputError
 from models.learners.options import check
 from models.learners.rules import RULES, Rule
 from models.simulation.batches import Advance, check_effort, run_batches
-from models.simulation.compiler import compiled
+from models.simulation.compiler import compiled, direct
 from models.simulation.compiler.native import DICE
 from models.simulation.name_game import lockstep, timeline
 from models.simulation.name_game.design import Design
 from models.simulation.name_game.outcomes import Runs, new_goal, new_runs
 from models.simulation.name_game.population import behavior, new_population, rules_of
+from models.simulation.name_game.redrawing import drawer
 from models.simulation.name_game.seating import new_seating, varies
 
 MOVES_PER_BATCH = 1_000_000  # some milliseconds' work
@@ -66,13 +67,14 @@ def simulate_runs(
     def play_batch(size: int, seed: int) -> Runs:
         own, space = population._replace(minds=population.minds.copy()), workspace()
         dice = np.random.PCG64(seed).random_raw(size).view(DICE)
-        found, rng = new_runs(size, goal), Random(seed)
+        found = new_runs(size, goal)
         if not varies(design):
             play(own, deepcopy(example), goal, dice, found, *space)
             return found
+        draw = drawer(design, seed)
         for run in (slice(first, first + 1) for first in range(size)):
             part = Runs._make(array[run] for array in found)
-            play(own, new_seating(design, rng), goal, dice[run], part, *space)
+            play(own, draw(), goal, dice[run], part, *space)
         return found
 
     size = max(1, MOVES_PER_BATCH // (design.players * design.rounds))
@@ -87,7 +89,7 @@ def _compile(design: Design, rules: tuple[Rule, ...], *example: Any) -> Callable
     say, hear = behavior(rules)
     built_in = set(rules) <= set(RULES.values())
     if design.timed:
-        return compiled(timeline.kernel(say, hear), *example)
+        return direct(compiled(timeline.kernel(say, hear), *example))
     noisy = design.threshold_noise or design.random_pick or design.runner_up
     plain = (design.update, design.ties) == ("penalize", "recent") and not noisy
-    return compiled(lockstep.kernel(say, hear, built_in, plain), *example)
+    return direct(compiled(lockstep.kernel(say, hear, built_in, plain), *example))
