@@ -35,7 +35,7 @@ def chain():
     clues = zip(seats, ["R..", ".B.", "..Y"], strict=True)
     game = {"network": "lattice", "colors": "RBY", "code": "RBY", "duration": 225}
     return {
-        "color_guess_games": [where | game],
+        "color_guess_games": [where | game | {"completed": 1}],
         "color_guess_clues": [seat | {"clue": clue} | scores for seat, clue in clues],
         "networks": [where | {"seat_a": n, "seat_b": n + 1} for n in (1, 2)],
         "color_guess_proposals": [
@@ -127,6 +127,7 @@ def test_shuffled_rows_and_an_earlier_download_change_nothing(session, export):
     shuffled = {name: Random(0).sample(rows, len(rows)) for name, rows in tables.items()}
     early = {f"a_{name}": rows[: len(rows) // 2] for name, rows in tables.items()}
     early["a_color_guess_clues"] = [row | {"points": ""} for row in tables["color_guess_clues"]]
+    early["a_color_guess_games"] = [row | {"completed": 0} for row in tables["color_guess_games"]]
     results = coordlab.compare(export(shuffled | early))
     for name, table in expected.tables.items():
         pd.testing.assert_frame_equal(results[name], table)
@@ -141,6 +142,22 @@ def test_dropouts_and_unfinished_games_are_not_scored(export):
     assert results["games"][["game", "players"]].to_numpy().tolist() == [[1, 5]]
     assert "activity only: 1." in results.notes[0]
     assert "fits only: 6." in results.notes[1]
+
+
+@pytest.mark.parametrize("without", [None, "color_guess_clues"])
+def test_a_board_that_was_not_completed_has_no_end(export, without):
+    tables = play_session(players=6, games=["lattice", "random"])
+    tables.pop(without, None)
+    tables["color_guess_games"][1]["completed"] = 0
+    results = coordlab.compare(export(tables))
+    assert results["games"]["game"].tolist() == [1]
+    assert results["accuracy"]["network"].tolist() == ["lattice"]
+    assert "cut short or still under way, used for fits only: 6." in results.notes[-1]
+
+    tables["color_guess_games"][0]["completed"] = 0
+    results = coordlab.compare(export(tables))
+    assert "accuracy" not in results.tables
+    assert "fits" in results.tables
 
 
 def test_other_settings_are_scored_apart_and_other_sources_left_out(export):

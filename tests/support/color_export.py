@@ -42,7 +42,7 @@ def _play_board(network, seats, rng, length=10, seconds=225, gap=28, conflicting
     hands = deal_clues(neighbors, length, 5 if alone else 3, 2, rng)
     clues = [show_clue(other if n < conflicting else code, hand) for n, hand in enumerate(hands)]
     game = {"network": network, "colors": colors, "code": code, "duration": seconds}
-    yield "color_guess_games", game
+    yield "color_guess_games", game | {"completed": 1}
     for a, b in edges:
         yield "networks", {"seat_a": a + 1, "seat_b": b + 1}
 

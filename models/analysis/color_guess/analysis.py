@@ -19,8 +19,8 @@ from models.colors.rules import ColorRule
 
 WITHOUT = {
     GAMES: "there is no accuracy, distance or re-run",
-    CLUES: "there is no clue keeping, distance or re-run, dropouts and unfinished games count like "
-    "the rest, and a position enters the fits only after its first change shows it to be no clue",
+    CLUES: "there is no clue keeping, distance or re-run, dropouts count like the rest, and a "
+    "position enters the fits only after its first change shows it to be no clue",
     NETWORKS: "there is no distance or re-run",
 }
 UNFITTED = dict.fromkeys(["s", "s_low", "s_high", "a", "a_low", "a_high"], math.nan)
@@ -148,6 +148,8 @@ def _headline(found: dict[str, float]) -> str:
 
 def _notes(sample: Sample, people: Sample) -> list[str]:
     notes = [f"Without {layout.name}, {WITHOUT[layout]}." for layout in sample.missing]
+    if {GAMES, CLUES} <= set(sample.missing):
+        notes.append("Without both, a game that was cut short cannot be told from a finished one.")
     seats, numbers = people.seats, people.proposals.groupby("at")["proposal"]
     counts = {
         "Seats of bots and automata, which are seen but never scored": (
@@ -156,7 +158,9 @@ def _notes(sample: Sample, people: Sample) -> list[str]:
         "Seats whose player left mid-game, used for fits and activity only": (
             (seats["left"] < math.inf).sum()
         ),
-        "Seats in games that did not finish, used for fits only": (~seats["finished"]).sum(),
+        "Seats in games cut short or still under way, used for fits only": (
+            (~seats["finished"]).sum()
+        ),
         "Proposals missing from the table": (numbers.max() - numbers.size()).sum(),
     }
     return notes + [f"{what}: {count:,}." for what, count in counts.items() if count]

@@ -49,6 +49,7 @@ def read_games(table: Table) -> pd.DataFrame:
         colors=table.parse("colors", lambda cell: "".join(sorted(set(_code(cell))))),
         secret=table.parse("code", _code),
         duration=table.numbers("duration"),
+        completed=table.booleans("completed"),
     )
     table.require(rows["duration"] > 0, "duration must be a number above 0")
     return rows

@@ -71,6 +71,7 @@ def read_sample(tables: Sequence[Table], wanted: str | None) -> tuple[Sample, st
 
     boards = _boards(proposals, games)
     seats = _seats(proposals, clues).merge(boards, on=BOARD).sort_values(SEAT, ignore_index=True)
+    seats["finished"] &= seats.pop("completed")
     seats["player"] = seats.groupby(PERSON).ngroup()
     index = pd.MultiIndex.from_frame(seats[SEAT])
     proposals = proposals.assign(at=index.get_indexer(pd.MultiIndex.from_frame(proposals[SEAT])))
@@ -93,7 +94,9 @@ def _boards(proposals: pd.DataFrame, games: pd.DataFrame | None) -> pd.DataFrame
         require_agreement(games, BOARD, ["network", "colors", "secret", "duration"])
         _require(games, _within(games["secret"], games["colors"]), "code must use only `colors`")
         _require(proposals, _found(proposals, games, BOARD), f"this game is not in {GAMES.name}")
-        boards = games[_found(games, proposals, BOARD)].drop_duplicates(BOARD)
+        # Of two downloads, the later may have seen the game end.
+        played = games[_found(games, proposals, BOARD)].sort_values("completed", ascending=False)
+        boards = played.drop_duplicates(BOARD)
         return boards.drop(columns="source").assign(length=boards["secret"].str.len())
     proposals = proposals.assign(alone=proposals["network"] == "automata")
     alike = proposals.groupby(["session", "alone"])
@@ -102,7 +105,8 @@ def _boards(proposals: pd.DataFrame, games: pd.DataFrame | None) -> pd.DataFrame
         duration=alike["seconds"].transform("max"),
         length=proposals["code"].str.len(),
     )
-    return boards.drop_duplicates(BOARD)[[*BOARD, "network", "colors", "duration", "length"]]
+    known = [*BOARD, "network", "colors", "duration", "length"]
+    return boards.drop_duplicates(BOARD)[known].assign(completed=True)
 
 
 def _seats(proposals: pd.DataFrame, clues: pd.DataFrame | None) -> pd.DataFrame:
