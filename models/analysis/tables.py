@@ -11,6 +11,8 @@ import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,7 @@ SUFFIXES = {".csv", ".tsv", ".txt"}
 NO_VALUE = {"", "na", "nan", "n/a", "#n/a"}  # never applied to text, where Nan is a name
 Rows = dict[int, tuple[str, ...]]
 _WHOLE = re.compile(r"(\d{1,18})(?:[.,]0{1,2}|\.0+)?")
+_SCIENTIFIC = re.compile(r"\d([.,]\d{1,15})?[eE]\+0\d")  # longer numbers have lost digits
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,10 @@ class Table:
 
     def numbers(self, column: str) -> "pd.Series[float]":
         """Measurements, with NaN where there is none."""
-        return self.parse(column, _number)
+        cells = self.parse(column, str).unique()
+        settled = any(re.fullmatch(r"[+-]?\d*,\d+", c) and not _is_unclear(c) for c in cells)
+        decimal_commas = settled and not any("." in cell for cell in cells)
+        return self.parse(column, partial(_number, decimal_commas=decimal_commas))
 
     def booleans(self, column: str) -> "pd.Series[bool]":
         return self.choices(column, ("1", "0", "true", "false")).isin(["1", "true"])
@@ -199,19 +205,31 @@ def _has_row_numbers(rows: Collection[tuple[str, ...]], headings: int) -> bool:
 def _label(cell: str) -> str:
     if not cell:
         raise ValueError("it cannot be empty")
-    return whole[1] if (whole := _WHOLE.fullmatch(cell)) else restore(cell)
+    return _whole_digits(cell) or restore(cell)
 
 
 def _integer(cell: str) -> int:
-    if not (whole := _WHOLE.fullmatch(restore(cell))):
+    if not (digits := _whole_digits(restore(cell))):
         raise ValueError("expected a whole number")
-    return int(whole[1])
+    return int(digits)
 
 
-def _number(cell: str) -> float:
+def _whole_digits(cell: str) -> str | None:
+    """30 from 30, 30.0 or 3E+01."""
+    if _SCIENTIFIC.fullmatch(cell):
+        cell = f"{Decimal(cell.replace(',', '.')):f}"
+    return whole[1] if (whole := _WHOLE.fullmatch(cell)) else None
+
+
+def _is_unclear(cell: str) -> bool:
+    """Could its comma mark thousands as well as decimals?"""
+    return bool(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell))
+
+
+def _number(cell: str, decimal_commas: bool) -> float:
     if cell.lower() in NO_VALUE:
         return math.nan
-    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
+    if _is_unclear(cell) and not decimal_commas:
         raise ValueError("the comma could mark decimals or thousands; save with decimal points")
     if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", cell, re.IGNORECASE):
         raise ValueError("expected a number")

@@ -38,6 +38,7 @@ def read(tmp_path):
         CLEAN.replace("id,round", "ID,Round"),
         CLEAN.replace("id,", "ï..id,"),
         CLEAN.replace("8,3", "8.0,3.0"),
+        CLEAN.replace("7,1", "7.00E+00,1E+00"),
         CLEAN.replace("NA", "'NA"),
         "Pilot, March\n\n" + CLEAN,
         CLEAN + "\ufeffid,round,name,seconds\n",
@@ -53,6 +54,7 @@ def test_a_resaved_file_reads_as_the_clean_one(read, text):
     ("text", "message"),
     [
         ("Title\n\n" + CLEAN.replace("8,3", "8,3.5"), "row 5, column round: found '3.5'"),
+        (CLEAN.replace("8,3", "8,3.5E+00"), "expected a whole number"),
         (CLEAN.replace("8,3", ",3"), "row 3, column id"),
         (CLEAN.replace("0.5", '"1,234"'), "decimals or thousands"),
         (CLEAN.replace("0.5", "0,5"), "row 2: 5 cells, where 4 belong"),
@@ -65,6 +67,20 @@ def test_a_resaved_file_reads_as_the_clean_one(read, text):
 def test_a_damaged_file_is_refused_with_the_place(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_other_cells_settle_what_a_comma_marks(read, separator):
+    def seconds(*cells):
+        rows = [f"{n};1;ann;{cell}" for n, cell in enumerate(cells)]
+        text = "\n".join(["id;round;name;seconds", *rows]).replace(";", separator)
+        return [row[-1] for row in read(text)]
+
+    assert seconds("3,787", "12,5", "9") == [3.787, 12.5, 9]
+    assert seconds("3,787", "0,125") == [3.787, 0.125]
+    for others in (["9"], ["4,100"], ["12.5"], ["12,5", "12.5"]):
+        with pytest.raises(InputError, match="decimals or thousands"):
+            seconds("3,787", *others)
 
 
 def test_another_encoding_is_refused_with_the_remedy(read):
