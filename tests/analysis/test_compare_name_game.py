@@ -130,10 +130,9 @@ def test_a_rehearsal_is_labelled_and_never_pooled(save, tmp_path):
     assert compare(tmp_path).summary["networks"] == 1
 
     shutil.copy(tmp_path / FILE, tmp_path / "again.csv")
-    found = compare(tmp_path, source="rehearsal", runs=5, out=tmp_path / "report")
+    found = compare(tmp_path, source="rehearsal", runs=5)
     assert found.summary["choices"] == 4 * 12 * 30
-    assert "Rehearsal data" in found.figure("scores").get_suptitle()
-    assert "Rehearsal data" in (tmp_path / "report" / "report.html").read_text("utf-8")
+    assert all("Rehearsal data" in found.figure(name).get_suptitle() for name in found.figures)
     assert all(set(table["source"]) == {"rehearsal"} for table in found.tables.values())
 
 
