@@ -1,5 +1,6 @@
 """Groups' treatments, from the live machines on a fake clock to the registered comparison."""
 
+import numpy as np
 import pytest
 
 from models.analysis.comparison import GAMES
@@ -28,11 +29,11 @@ COLORS["treatments"] = [{"clues": 3}, {"clues": 9}]
     ],
 )
 def test_observed_outcomes_are_those_simulated(tmp_path, study, changes, model, arms, people, each):
-    plan = {"models": model, "treatments": arms, "sample": 2 * each, "runs": 100}
+    plan = {"models": model, "treatments": arms, "sample": 2 * each, "runs": 500}
     protocol = protocol_for(resolve(study, changes), plan)
     frozen, table = freeze(study, protocol), Table(study, **changes)
     table.enter(*(f"p{n}" for n in range(people)))
-    table.play_out(model)
+    table.play_out(model, lambda: 3.5 * table.rng.uniform(0.5, 1.5))  # the simulated pace
     write_export([table.history()], tmp_path, False)
     tables, _ = find_tables(tmp_path, [SESSIONS, *GAMES[study].LAYOUTS, PARTICIPANTS])
     sample = Sample(tables, frozen, protocol, None)
@@ -41,6 +42,8 @@ def test_observed_outcomes_are_those_simulated(tmp_path, study, changes, model, 
     assert (found["n_a"], found["n_b"], found["verdict"]) == (each, each, "they differ")
     assert frozen["bands"].keys() <= sample.curves.keys()
     for arm, name in zip("ab", protocol.plan.treatments, strict=True):
-        simulated = protocol.outcomes(model, name)
-        margin = 3 * simulated.std() / each**0.5 + 0.01
-        assert found[f"mean_{arm}"] == pytest.approx(simulated.mean(), abs=margin)
+        means = (
+            np.random.default_rng(0).choice(protocol.outcomes(model, name), (5000, each)).mean(1)
+        )
+        low, high = np.quantile(means, [0.001, 0.999])  # adoption is far from normal
+        assert low <= found[f"mean_{arm}"] <= high
