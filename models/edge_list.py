@@ -5,7 +5,7 @@ from pathlib import Path
 
 from models.errors import InputError
 from models.networks import Edges
-from models.text_files import read_text
+from models.text_files import read_text, split_cells
 
 MAX_BYTES = 20_000_000
 SEAT = re.compile(r"\d{1,9}(\.0*)?")
@@ -49,10 +49,7 @@ def read_edge_list(path: Path) -> Edges:
 
 
 def _cells(line: str) -> list[str]:
-    line = line.strip(" ").removesuffix("{}")  # networkx ends each line so
-    cells = [cell.strip().strip("\"'").strip().lower() for cell in re.split(r"[,;\t|]", line)]
-    while len(cells) > 1 and not cells[-1]:
-        cells.pop()
+    cells = split_cells(line.strip(" ").removesuffix("{}"))  # networkx ends each line so
     words = cells[0].split()
     spaced = len(cells) == 1 and words and (SEAT.fullmatch(words[0]) or words[0] in FIRST_NAMES)
     return words if spaced else cells

@@ -1,5 +1,6 @@
 """Reads a researcher's small text files."""
 
+import re
 from pathlib import Path
 
 from models.errors import InputError
@@ -14,3 +15,11 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"{path.name} is not UTF-8; save it again in that encoding") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def split_cells(line: str) -> list[str]:
+    """A line of numbers or plain words, in lower case and without the empty cells at its end."""
+    cells = [cell.strip().strip("\"'").strip().lower() for cell in re.split(r"[,;\t|]", line)]
+    while len(cells) > 1 and not cells[-1]:
+        cells.pop()
+    return cells

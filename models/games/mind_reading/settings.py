@@ -1,10 +1,14 @@
 """Settings of the mind-reading game."""
 
+from collections.abc import Mapping
 from decimal import Decimal
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from models.errors import InputError
+from models.games.mind_reading.sequence_file import LAYOUTS, read_sequences
 from models.games.mind_reading.sequences import PUBLISHED, Draw, parse_sequence
 from models.games.settings import Code, Limit, Money, Seconds, StudySettings
 
@@ -13,6 +17,18 @@ def _drawn_or_given(value: Any) -> Any:
     if isinstance(value, dict):
         return Draw.model_validate(value).sequences()
     return [value] if isinstance(value, str) else value
+
+
+def _read_if_named(value: Any, folder: Path) -> Any:
+    if not (isinstance(value, dict) and value.keys() & {*LAYOUTS, "file"}):
+        return value
+    (layout, name), *others = value.items()
+    if others or layout not in LAYOUTS:
+        raise InputError(
+            'setting conditions: name a file as { lines = "FILE" } if each line is a sequence, '
+            'or as { columns = "FILE" } if each column is'
+        )
+    return read_sequences(folder / str(name).strip(), layout)
 
 
 Sequences = Annotated[
@@ -29,8 +45,9 @@ class MindReadingSettings(StudySettings):
         PUBLISHED,
         min_length=1,
         max_length=100,
-        description="Each condition's sequences of R (the target) and B, or a table of `rounds`, "
-        "`ratio`, `count` and `seed` to draw them from.",
+        description="Each condition's sequences of R (the target) and B; or a table that names "
+        "their file as `lines` or `columns`, or draws them by `rounds`, `ratio`, `count` and "
+        "`seed`.",
     )
     reward: Money = Field(Decimal("0.05"), description="Earned when a guess matches the signal.")
     penalty: Money = Field(
@@ -58,6 +75,13 @@ class MindReadingSettings(StudySettings):
     idle_seconds: Limit = Field(
         300.0, description="A participant who does nothing for this long has dropped out."
     )
+
+    @classmethod
+    def read_files(cls, changes: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+        if not isinstance(given := changes.get("conditions"), dict):
+            return dict(changes)
+        conditions = {name: _read_if_named(value, folder) for name, value in given.items()}
+        return {**changes, "conditions": conditions}
 
     def disclosures(self) -> dict[str, bool]:
         return {"scripted_sender": not self.disclosed}
