@@ -132,7 +132,8 @@ def run(args: argparse.Namespace) -> None:
     given = {name: value for name, value in vars(parsed).items() if value is not None}
     as_json = given.pop("json") or args.json
     del given["set"]
-    sweep = _sweep(args.name, changes=changes(parsed), **{"out": None, "jobs": None, **given})
+    given = {"out": None, "jobs": None} | given
+    sweep = _sweep(args.name, changes=changes(parsed), **given)
     if as_json:
         only = sweep.rows[0] if len(sweep.rows) == 1 else {}
         print_json({**only, "seed": parsed.seed, "rows": sweep.rows, **sweep.tables})

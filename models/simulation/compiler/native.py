@@ -14,7 +14,7 @@ from models.learners.dice import pick
 from models.learners.mind import Mind, clear, close_gap
 
 SOURCE = Path(__file__).read_bytes()
-REPLACED = [clear, close_gap, pick]
+REPLACED: list[Any] = [clear, close_gap, pick]
 
 NAME = np.int16
 LANES = 16  # names that the processor handles at once
