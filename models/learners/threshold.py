@@ -1,7 +1,7 @@
 """Say the most frequent name once its count reaches a threshold; until then, draw from memory.
 
 Four models differ only in the threshold, which depends on the memory's capacity and not on how
-full it is (Caplan, Guilbeault and Yang, "A simple threshold captures the social learning of
+full it is (Guilbeault, Caplan and Yang, "A simple threshold captures the social learning of
 conventions").
 """
 

@@ -15,7 +15,7 @@ EDGES_SHOWN = 600
 
 
 class NetworkTally:
-    """Rounds are each seat's own. Confederates are left out of every share."""
+    """Rounds are each seat's own. Only people count in the shares, as in the bands."""
 
     def __init__(self, seated: m.Seated, treatment: int) -> None:
         self.treatment, self.roles, self.people = treatment, list(seated.roles), seated.people
@@ -33,9 +33,9 @@ class NetworkTally:
         for seat, name in zip(seats, names, strict=True):
             self.rounds[seat] += 1
             self.last[seat] = name or self.last[seat]
-            if name and self.roles[seat] != "confederate":
+            self.total.update([name] if name else [])
+            if name and self.roles[seat] == "human":
                 self.said[self.rounds[seat]][name] += 1
-                self.total[name] += 1
                 self.played[self.rounds[seat]] += 1
                 self.matched[self.rounds[seat]] += names[0] == names[1]
 

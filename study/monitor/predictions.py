@@ -39,4 +39,8 @@ def _find(session: Session) -> tuple[dict[str, Any], str]:
     note = f"Bands are from {session.settings.preregistration} ({frozen['hash'][:19]}…)."
     if opened.departures:
         note += f" This session departs from it: {'; '.join(opened.departures)}."
+    if opened.source == "rehearsal" and opened.game == "color_guess":  # it runs on a faster clock
+        speed = frozen["settings"]["game_seconds"] / opened.settings["game_seconds"]
+        bands = frozen["bands"].items()
+        return {key: band | {"x": [x / speed for x in band["x"]]} for key, band in bands}, note
     return frozen["bands"], note

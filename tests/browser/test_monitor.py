@@ -13,8 +13,6 @@ from models.studies import amend, resolve
 from tests.support.browser import check_layout, open_monitor, reach_game
 from tests.support.servers import local_server
 
-SHIPPED = Path("models/predictions/mind_reading.json").exists()
-
 
 def tile(page, label):
     return page.locator(".tile", has_text=label).locator("b")
@@ -35,12 +33,12 @@ def rehearsal_server(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("study", "people", "changes"),
-    [("mind_reading", 12, {}), ("name_game_tipping", 18, {}), ("color_guess", 20, {})],
+    ("study", "people"),
+    [("mind_reading", 12), ("name_game_tipping", 18), ("color_guess", 20)],
 )
-def test_the_monitor_follows_a_rehearsal(rehearsal_server, new_page, study, people, changes):
-    settings = resolve(study, {"preregistration": study} if SHIPPED else {})
-    settings = amend(settings, settings.hurried(dropouts=False) | changes)
+def test_the_monitor_follows_a_rehearsal(rehearsal_server, new_page, study, people):
+    settings = resolve(study, {"preregistration": study})
+    settings = amend(settings, settings.hurried(dropouts=False))
     session = rehearsal_server.create_session(study, people, settings.model_dump(mode="json"))
     page = new_page()
     open_monitor(page, rehearsal_server, session)
@@ -59,9 +57,7 @@ def test_the_monitor_follows_a_rehearsal(rehearsal_server, new_page, study, peop
         playing.result()
     expect(tile(page, "done")).to_have_text(str(people))
     assert page.locator("#charts").inner_html() != empty
-    expect(page.locator(".legend").first).to_contain_text(
-        DESIGNS[settings.game].default_model
-    ) if SHIPPED else None
+    expect(page.locator(".legend").first).to_contain_text(DESIGNS[settings.game].default_model)
     picture(page, study)
 
     page.get_by_label("Show outcomes").uncheck()

@@ -13,7 +13,7 @@ from models.analysis.results import Results
 from models.analysis.tables import Table
 from models.errors import InputError
 
-CREDIT = "The data is Caplan, Guilbeault and Yang's, from github.com/scaplan/name-game."
+CREDIT = "The data is Guilbeault, Caplan and Yang's, from github.com/scaplan/name-game."
 
 
 def analyse(tables: Sequence[Table], options: Options) -> Results:
@@ -52,7 +52,7 @@ def analyse(tables: Sequence[Table], options: Options) -> Results:
         "final_answers",
         partial(figures.draw_answers, conditions),
         "Who finds the target colour?",
-        "After Fig. 5 of Caplan, Guilbeault and Yang. Bars and bands are Wilson 95% intervals. "
+        "After Fig. 5 of Guilbeault, Caplan and Yang. Bars and bands are Wilson 95% intervals. "
         "The predictions are exact, so they have none.",
     )
     results.add_table(

@@ -88,7 +88,7 @@ def _add_scores(
         "accuracy_by_round",
         partial(model_figures.draw_by_round, sample.by_round),
         "Prediction, round by round",
-        "The left panel is after Fig. 3C of Caplan, Guilbeault and Yang. Rounds with few choices "
+        "The left panel is after Fig. 3C of Guilbeault, Caplan and Yang. Rounds with few choices "
         "are not drawn. Models that predict alike hide each other.",
     )
     results.add_table("rounds", sample.by_round, "Scores by round", "As drawn.", printed=False)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PAPERS = (
-    'Figs. 2 to 5 are those of Caplan, Guilbeault and Yang, "A simple threshold captures the '
+    'Figs. 2 to 5 are those of Guilbeault, Caplan and Yang, "A simple threshold captures the '
     'social learning of conventions". The colour game is from "Collective intelligence: '
     'aggregation of information from neighbors in a guessing game".'
 )

@@ -94,9 +94,7 @@ class NameGame(Machine):
             case "deadline":
                 yield from self._resolve(number, rng)
             case "rest":
-                seats = self.state.resting[number]
-                yield m.Freed(seats)
-                yield from self._look_for_partners(seats, now, rng)
+                yield from self._free_all_due(now, rng)
             case "patience":
                 yield m.Waited(number)
                 yield from self._look_for_partners([number], now, rng)
@@ -107,6 +105,13 @@ class NameGame(Machine):
                 yield m.Replaced(number, now + bots.answer_delay(self.state, rng) if owed else None)
             case "limit":
                 yield from self._close(m.Closed("time_limit"))
+
+    def _free_all_due(self, now: float, rng: Random) -> Events:
+        seekers = []
+        while (timer := self.state.timers.first_due(now)) and timer[0] == "rest":
+            seekers += (seats := self.state.resting[timer[1]])
+            yield m.Freed(seats)
+        yield from self._look_for_partners(seekers, now, rng)
 
     def _answer(self, named: m.Named, rng: Random) -> Events:
         yield named

@@ -11,7 +11,7 @@ from random import Random
 from models.games.name_game.state import State
 
 Pairs = Iterator[tuple[int, int]]
-CHOICES = 16  # free neighbours to draw from. Only a starting network has more.
+CHOICES = 64  # free neighbours to draw from, which bounds the work in a large network
 
 
 def free_running(state: State, seekers: list[int], rng: Random) -> Pairs:

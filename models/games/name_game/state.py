@@ -8,6 +8,7 @@
 from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Literal
 
 from models.games import events
@@ -21,6 +22,9 @@ from models.networks import neighbor_lists
 # Of timers due together, these run in alphabetical order: answers before their deadline.
 Reason = Literal["absence", "answer", "deadline", "left", "limit", "patience", "rest"]
 PACE_SAMPLE = 50
+# Pauses end on a common beat. Players of equal speed would otherwise come free two pairs at a
+# time, always the same two, and the network would fall apart into fours.
+BEAT = 1 / 16
 
 
 @dataclass
@@ -123,7 +127,7 @@ class State:
 
     def _rest(self, seats: list[int], until: float) -> None:
         self.resting[seats[0]] = seats
-        self.timers.set(("rest", seats[0]), until)
+        self.timers.set(("rest", seats[0]), ceil(until / BEAT) * BEAT)
 
     def _free(self, seats: list[int], now: float) -> None:
         del self.resting[seats[0]]
