@@ -6,7 +6,7 @@ from typing import Any
 from starlette.responses import RedirectResponse, Response
 
 from models.errors import InputError
-from study.configs import studies
+from study.configs import setting, studies
 from study.markup import escaped
 from study.otree_internals.admin_pages import AdminRequest, Answer
 from study.recruiting import archives
@@ -15,15 +15,15 @@ from study.recruiting.blocklist import change_list
 from study.recruiting.entry import PROLIFIC_QUERY, study_path
 from study.recruiting.id_lists import parse_ids
 from study.recruiting.overview import overview, session_overview
-from study.runtime import hub, store
-from study.sessions import hosted_session
+from study.runtime import store
 from study.workers import run_apart
 
 PREFIX = "/recruiting"
 
 
 def payments_tab(otree_session: Any) -> Any:
-    currency = hub.ask(hosted_session(otree_session), lambda ours, _: ours.settings.currency)
+    """Other pages wait for this one, so it must not load the session's games."""
+    currency = setting(otree_session, "currency")
     return escaped(session_overview(store, otree_session.code, currency))
 
 

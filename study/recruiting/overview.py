@@ -6,6 +6,7 @@ from typing import Any
 
 from models.money import format_money
 from study.exports.table import WRITERS
+from study.log import open_log
 from study.recruiting.batches import by_batch
 from study.recruiting.blocklist import blocked
 from study.recruiting.payments import SUMMARY_AMOUNTS, Payment, read_payments, summarise
@@ -18,7 +19,8 @@ def overview(store: Store) -> dict[str, Any]:
 
 
 def session_overview(store: Store, session: str, currency: str) -> dict[str, Any]:
-    payments = read_payments(store, [session])
+    with open_log(store) as log:
+        payments = read_payments(store, [session]) if session in log.sessions() else []
     total = format_money(sum(payment.total for payment in payments if payment.outcome), currency)
     return totals(payments) | {"only": session, "total": total, "rows": list(map(_row, payments))}
 

@@ -122,7 +122,9 @@ def test_the_form_goes_through_the_same_check(server):
     assert server.rest("GET", "/api/sessions").json() == before
 
     code = create(reward="0.07", participation_fee="2.5", disclosed="on")["session_url"][-8:]
-    log_in(server).get(f"{server.url}/SessionPayments/{code}")
+    admin = log_in(server)
+    assert "Earned: $0.00" in admin.get(f"{server.url}/SessionPayments/{code}").text
+    admin.get(f"{server.url}/monitor/{code}/state")  # which begins its log
     settings = history_of(server, {"code": code}).session.settings
     assert (str(settings.reward), settings.participation_fee, settings.disclosed) == (
         "0.07",
