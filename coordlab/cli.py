@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from models.errors import InputError
+from models.garbage import collect_seldom
 from models.version import VERSION
 
 COMMANDS = {
@@ -57,6 +58,8 @@ def build_parser(chosen: str | None) -> Parser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    collect_seldom()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle ones spin, on matrices this small
     try:
         args = build_parser(argv[0] if argv else None).parse_args(argv)
         return args.run(args) or 0

@@ -54,7 +54,25 @@ class Log(ABC):
 
     def read(self, session: str) -> list[Record]:
         query = f"SELECT * FROM {self.table} WHERE session = {self.mark} ORDER BY seq"
-        return list(map(Record._make, self._run(query, session)))
+        words = dict[str | None, Any]()  # a long log repeats few, so each is kept once
+        once = words.setdefault
+        with closing(self.connection.cursor()) as cursor:
+            cursor.execute(query, (session,))
+            return [
+                Record(
+                    session,
+                    seq,
+                    game,
+                    clock,
+                    time,
+                    once(who, who),
+                    ask,
+                    form,
+                    once(kind, kind),
+                    data,
+                )
+                for _, seq, game, clock, time, who, ask, form, kind, data in cursor
+            ]
 
     def sessions(self) -> list[str]:
         query = f"SELECT session FROM {self.table} WHERE {MILESTONES} AND seq = 0 ORDER BY time"

@@ -8,6 +8,8 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from models.garbage import collect_seldom
+
 T = TypeVar("T")
 
 _one_at_a_time = threading.Lock()  # a small server has memory for no more
@@ -31,6 +33,7 @@ def run_apart(function: Callable[..., T], *arguments: Any) -> T:
 def _serve() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
+    collect_seldom()
     function, arguments = pickle.load(sys.stdin.buffer)
     try:
         result = function(*arguments)

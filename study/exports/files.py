@@ -35,10 +35,13 @@ def write_export(histories: Iterable[History], out: Path, overwrite: bool) -> di
         draft = Path(scratch)
         for history in histories:
             for table in (table for table in TABLES if table.covers(history)):
-                name, rows = f"{table.name}.csv", list(table.cells(history))
+                name = f"{table.name}.csv"
                 with (draft / name).open("a", encoding="utf-8-sig", newline="") as file:
-                    csv.writer(file).writerows(rows if name in counts else [table.header(), *rows])
-                counts[name] += len(rows)
+                    write = csv.writer(file).writerow
+                    if name not in counts:
+                        write(table.header())
+                    counts[name] += sum(1 for _ in map(write, table.cells(history)))
+            del history  # so that two sessions are never in memory at once
         written = [table for table in TABLES if f"{table.name}.csv" in counts]
         (draft / CODEBOOK).write_text(codebook(written), encoding="utf-8")
         for name in FILE_NAMES:

@@ -83,7 +83,8 @@ class Twins:
         """How many names, weighted 1/rank, would give as much variety as the first answers had."""
         moves = self.moves.get_group(network)
         first = moves[(moves["name"] != BLANK) & ~moves["pushing"]].drop_duplicates("player")
-        gaps = [abs(_variety(pool, len(first)) - first["name"].nunique()) for pool in POOLS]
+        seen = first["name"].nunique()
+        gaps = [abs(_variety(pool, len(first)) - seen) for pool in POOLS]
         return int(POOLS[np.argmin(gaps)])
 
 
