@@ -163,6 +163,7 @@ def _read_text(path: Path) -> str:
 
 
 def _split(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    csv.field_size_limit(MAX_MEGABYTES * 10**6)  # a session's settings may list a whole network
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
 

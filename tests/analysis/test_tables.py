@@ -92,3 +92,8 @@ def test_an_oversized_file_is_refused(read, monkeypatch):
     monkeypatch.setattr(tables, "MAX_MEGABYTES", 1e-5)
     with pytest.raises(InputError, match="over the limit"):
         read(CLEAN)
+
+
+def test_a_cell_may_be_as_long_as_a_large_networks_settings(read):
+    edges = "[1, 2], " * 30_000 + "[2, 3]"
+    assert read(f'id,round,name,seconds\n7,1,"{edges}",\n') == [("7", 1, edges, None)]
