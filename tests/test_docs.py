@@ -24,6 +24,8 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
 
 def test_the_example_studies_are_valid(tmp_path):
     (tmp_path / "edges.csv").write_text("1,2\n2,3\n3,4\n4,1\n")
+    (tmp_path / "sequences.txt").write_text("RRBR\nBRRR\n")
+    (tmp_path / "16_5_8.csv").write_text("1,0\n1,1\n0,1\n")
     texts = " ".join(page.read_text("utf-8") for page in DOCS)
     for example in re.findall(r"```toml\n(.*?)```", texts, re.DOTALL):
         (tmp_path / "studies.toml").write_text(example, "utf-8")
