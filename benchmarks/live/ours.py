@@ -1,4 +1,4 @@
-"""coordlab under load. Everyone first goes through the pages, and then all play at once."""
+"""coordlab under load. Everyone starts at the game page, and all play at once."""
 
 import asyncio
 import gc
@@ -18,7 +18,9 @@ from coordlab.rehearsal.seat import Seat, Tally
 from coordlab.rehearsal.server import LocalServer
 from models.games.catalog import DESIGNS
 from models.studies import resolve
+from study.log import open_log
 from study.store import Store
+from tests.support.table import Table
 
 Disturbance = Callable[[LocalServer, Mapping[str, str]], object]
 
@@ -41,9 +43,7 @@ def measure(
         ThreadPoolExecutor(3) as threads,
     ):
         session = server.create_session(study, players, changes)
-        began = cpu_seconds(server.process.pid, database_pid)
-        paths = admit(session, players)
-        joining = cpu_seconds(server.process.pid, database_pid) - began
+        paths = _skip_the_pages(server, session["code"], Table(study, players, **changes))
         seats = [
             Seat(
                 server.url.replace("http", "ws") + path,
@@ -81,7 +81,6 @@ def measure(
         return {
             "moves": moves,
             "cpu_ms_a_move": 1000 * cpu / moves,
-            "cpu_ms_a_join": 1000 * joining / players,
             **percentiles(latencies),
             "worst": max(latencies),
             "megabytes": memory.result(),
@@ -94,6 +93,19 @@ def admit(session: Mapping[str, str], players: int) -> list[str]:
     with ThreadPoolExecutor(4) as threads:
         links = [session["session_wide_url"]] * players
         return list(threads.map(lambda link: Visitor(known).reach_game(link), links))
+
+
+def _skip_the_pages(server: LocalServer, code: str, table: Table) -> list[str]:
+    """Begins the session's log with everyone past the instructions. Returns their sockets."""
+    people = [f"p{number}" for number in range(table.session.opened.places)]
+    table.admit(*people)
+    opened = table.records[0]
+    table.records[0] = opened._replace(data=opened.data.replace('"live"', '"rehearsal"'))
+    with open_log(server.store) as log:
+        while not log.exists():
+            time.sleep(0.1)
+        log.append([record._replace(session=code) for record in table.records])
+    return [f"/play/{code}/{person}" for person in people]
 
 
 async def _play(seats: list[Seat]) -> None:
