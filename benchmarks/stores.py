@@ -1,0 +1,40 @@
+"""Data folders of any size, played on a fake clock. They are made up, and only for timing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from coordlab.rehearsal.server import LocalServer
+from study.log import open_log
+from study.records import Record
+from study.store import Store
+from tests.support.table import Table
+
+TOGETHER = {"mind_reading": 1, "name_game": 24, "color_guess": 20}
+SPARE_PLACES = 10
+
+
+def build(folder: Path, study: str, people: int, sessions: int) -> None:
+    """One session is played, and the others are its copies under other codes."""
+    table = Table(study, places=people + SPARE_PLACES)
+    for first in range(0, people, TOGETHER[study]):
+        table.enter(*(f"p0x{number}" for number in range(first, first + TOGETHER[study])))
+        table.play_out()
+    store = Store(folder)
+    with LocalServer(store) as server:
+        codes = [
+            server.create_session(study, people + SPARE_PLACES, {})["code"] for _ in range(sessions)
+        ]
+    with open_log(store) as log:
+        for number, code in enumerate(codes):
+            log.append(_copy(table.records, code, f"p{number}x"))
+
+
+def _copy(records: Sequence[Record], session: str, prefix: str) -> list[Record]:
+    return [
+        record._replace(
+            session=session,
+            person=record.person and record.person.replace("p0x", prefix),
+            data=record.data.replace("p0x", prefix),
+        )
+        for record in records
+    ]
