@@ -56,9 +56,11 @@ class Hub:
         """The session, from memory or the log. If it is in neither, `opening` begins it."""
         with self._lock:
             self._writer.start()
-        if not self._ready.wait(PATIENCE_SECONDS):
-            raise Unavailable
-        sessions = self._sessions
+        self._ready.wait(PATIENCE_SECONDS)
+        with self._lock:  # the log may have failed again since it woke us
+            if not self._ready.is_set():
+                raise Unavailable
+            sessions = self._sessions
         if hosted := sessions.get(code):
             hosted.used = time.monotonic()
             return hosted

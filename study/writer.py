@@ -68,7 +68,8 @@ class Writer:
                     while not (self._stopping.is_set() and self._jobs.empty()):
                         self._commit(log)
             except Exception as error:
-                self._report("another server is using it" if type(error) is Taken else repr(error))
+                cause = str(error).partition("\n")[0] or repr(error)  # the rest may quote the data
+                self._report("another server is using it" if type(error) is Taken else cause)
             self._owner.forget()
             self._settle(self._drain(), stored=False)
             self._stopping.wait(RETRY_SECONDS)

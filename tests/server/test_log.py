@@ -98,6 +98,14 @@ def test_what_could_not_be_stored_is_refused_and_forgotten(hub, monkeypatch):
     assert list(hub.host("session1").session.people) == ["ann", "cat"]
 
 
+def test_no_session_is_loaded_between_a_failure_and_the_recovery(hub, monkeypatch):
+    """Recovery would replace it, and leave its sockets listening to nothing."""
+    arrive(hub, "ann")
+    monkeypatch.setattr(hub._ready, "wait", lambda seconds: hub.forget() or True)
+    with pytest.raises(Unavailable):
+        hub.host("session1")
+
+
 def test_an_error_in_a_timer_stops_neither_the_clock_nor_another_game(hub, monkeypatch):
     table = Table("mind_reading", matching_seconds=0.1)
     hosted = hub.host("session1", lambda: table.session.opened)
