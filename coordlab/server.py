@@ -9,7 +9,8 @@ from pathlib import Path
 
 from models.errors import InputError
 from models.games.catalog import DESIGNS
-from models.studies import load_studies, studies_file
+from models.studies import load_studies
+from models.text_files import studies_file
 from study.log import open_log
 from study.store import Store, given_secrets
 

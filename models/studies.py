@@ -3,7 +3,6 @@
 Every way of giving settings ends in `validate`, so a mistake gets the same message everywhere.
 """
 
-import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -15,13 +14,9 @@ from pydantic import ValidationError
 from models.errors import InputError, did_you_mean
 from models.games.settings import StudySettings, explain
 from models.presets import PRESETS
-from models.text_files import read_text
+from models.text_files import read_text, studies_file
 
 MAX_FILE_BYTES = 5_000_000
-
-
-def studies_file() -> Path:
-    return Path(os.environ.get("COORDLAB_STUDIES", "studies.toml")).resolve()
 
 
 def load_studies(path: Path | None = None) -> dict[str, StudySettings]:

@@ -1,9 +1,14 @@
-"""Reads a researcher's small text files."""
+"""Finds and reads a researcher's small text files."""
 
+import os
 import re
 from pathlib import Path
 
 from models.errors import InputError
+
+
+def studies_file() -> Path:
+    return Path(os.environ.get("COORDLAB_STUDIES", "studies.toml")).resolve()
 
 
 def read_text(path: Path, max_bytes: int) -> str:

@@ -3,7 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
-from models.studies import studies_file
+from models.text_files import studies_file
 from study.runtime import hub
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from models.errors import InputError
 from models.games.settings import StudySettings
 from models.predictions.frozen import Frozen, departures, locate, read_frozen
-from models.studies import studies_file
+from models.text_files import studies_file
 
 
 def frozen_file(settings: StudySettings) -> Frozen:

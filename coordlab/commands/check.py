@@ -62,7 +62,8 @@ def _findings(
 ) -> list[Finding]:
     from coordlab.readiness import host, pay_rate, wording
     from models.presets import PRESETS
-    from models.studies import load_studies, resolve, studies_file
+    from models.studies import load_studies, resolve
+    from models.text_files import studies_file
     from study.store import Store
 
     if minutes is not None and not 0.1 <= minutes <= 1440:

@@ -18,7 +18,8 @@ from coordlab.rehearsal.server import LocalServer
 from models.errors import InputError, did_you_mean
 from models.games.catalog import DESIGNS
 from models.games.settings import StudySettings
-from models.studies import amend, resolve, studies_file
+from models.studies import amend, resolve
+from models.text_files import studies_file
 from study.exports.files import check_destination, write_export
 from study.exports.history import History
 from study.log import Taken, open_log

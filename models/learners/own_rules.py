@@ -1,6 +1,5 @@
 """A researcher's own rules: `rules/NAME.py`, beside studies.toml, is the model NAME."""
 
-import os
 import random
 import sys
 import traceback
@@ -14,13 +13,13 @@ from models.learners import threshold
 from models.learners.dice import RandomDice, distribution
 from models.learners.mind import Mind, remember
 from models.learners.rules import Rule, listen, speak
-from models.text_files import read_text
+from models.text_files import read_text, studies_file
 
 MAX_BYTES = 1_000_000
 
 
 def own_rule_folder() -> Path:
-    return Path(os.environ.get("COORDLAB_STUDIES", "studies.toml")).resolve().parent / "rules"
+    return studies_file().parent / "rules"
 
 
 def own_rule_files() -> dict[str, Path]:
