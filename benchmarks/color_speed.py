@@ -7,7 +7,7 @@ from random import Random
 from time import process_time
 
 from models.colors.rules import first_code, next_code
-from models.simulation.color_guess import Scenario, checked, draw_board, simulate
+from models.simulation.color_guess import Scenario, draw_board, simulate
 
 PLAIN_RUNS = 200
 
@@ -23,7 +23,7 @@ def plain_run(scenario: Scenario, seed: int) -> float:
 
 
 def main() -> None:
-    scenario = checked({})
+    scenario = Scenario.checked({})
     simulate(scenario, 1)  # load the compiled code
     start = process_time()
     accuracy = sum(plain_run(scenario, seed) for seed in range(PLAIN_RUNS)) / PLAIN_RUNS

@@ -1,6 +1,6 @@
 """Who can meet whom. Seats count from 0 here, and from 1 in files that people read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from random import Random
 from typing import Any, Literal
@@ -21,6 +21,21 @@ def check_network(topology: Topology, seats: int, degree: int) -> None:
         raise InputError(f"degree must be even in a {topology} network, not {degree}")
     if degree * seats % 2:
         raise InputError(f"with degree {degree}, players must be even, not {seats}")
+
+
+def check_edges(seats: int, edges: Collection[Sequence[int]]) -> None:
+    """The same for a researcher's own network, whose seats count from 1."""
+    if (found := {seat for edge in edges for seat in edge}) != set(range(1, seats + 1)):
+        raise InputError(
+            f"edges must join seats 1 to players ({seats}), but have {len(found)} seats"
+        )
+    if any(a == b for a, b in edges):
+        raise InputError("edges: a seat cannot be its own neighbour")
+
+
+def seats_for(share: float, seats: int) -> int:
+    """To the nearest seat, with halves rounded up."""
+    return int(share * seats + 0.5)
 
 
 def draw_network(

@@ -9,10 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from models.errors import InputError, did_you_mean
-from models.games.settings import StudySettings, explain
+from models.games.settings import StudySettings
 from models.presets import PRESETS
 from models.text_files import read_text, studies_file
 
@@ -48,10 +46,7 @@ def amend(
 
 
 def validate(kind: type[StudySettings], values: Mapping[str, Any]) -> StudySettings:
-    try:
-        settings = kind.model_validate(values)
-    except ValidationError as error:
-        raise InputError(explain(kind, error)) from None
+    settings = kind.checked(values)
     settings.check_runnable()
     return settings
 

@@ -8,7 +8,17 @@ from models.errors import InputError
 
 
 def studies_file() -> Path:
-    return Path(os.environ.get("COORDLAB_STUDIES", "studies.toml")).resolve()
+    """COORDLAB_STUDIES names it, or a folder that may hold a studies.toml."""
+    named = Path(os.environ.get("COORDLAB_STUDIES", "")).resolve()
+    if not named.exists():
+        raise InputError(f"COORDLAB_STUDIES names {named}, which does not exist")
+    return named / "studies.toml" if named.is_dir() else named
+
+
+def studies_variable() -> dict[str, str]:
+    """For the environment of a server, which works in another folder."""
+    file = studies_file()
+    return {"COORDLAB_STUDIES": str(file if file.exists() else file.parent)}
 
 
 def read_text(path: Path, max_bytes: int) -> str:

@@ -46,11 +46,10 @@ def power(
     from models.analysis.registration.catalog import protocol_for
     from models.analysis.registration.planning import check_aim, plan_sample
     from models.analysis.report import check_room, write_report
-    from models.learners.options import check
     from models.studies import amend, resolve
 
     shares = {"attrition": attrition, "surplus": surplus, "platform_fee": platform_fee}
-    allowances, plan = check(Allowances, shares), plan | {"models": models}
+    allowances, plan = Allowances.checked(shares), plan | {"models": models}
     protocol = protocol_for(resolve(study, changes), plan)
     check_aim(protocol)
     if out is not None:
@@ -76,14 +75,13 @@ def _search(protocol: "Protocol", wanted: Mapping[str, Any]) -> list[str]:
     from coordlab.output import progress_bar
     from models.analysis.registration.sequences import TRIES, best_sequences
     from models.games.mind_reading.sequences import Draw
-    from models.learners.options import check
 
     if protocol.settings.game != "mind_reading" or protocol.plan.treatments:
         raise InputError("--search is for two --models in the mind-reading game")
     if not {"rounds", "ratio"} <= wanted.keys():
         raise InputError("--search needs --rounds and --ratio, such as --rounds 16 --ratio 5:8")
     with progress_bar("Searching", TRIES) as advance:
-        return best_sequences(check(Draw, dict(wanted)), protocol.plan, advance)
+        return best_sequences(Draw.checked(dict(wanted)), protocol.plan, advance)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,17 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import special  # scipy.stats takes far longer to import
 
-ALPHA = 0.05
+from models.shares import wilson
 
 
 def with_intervals(hits: "pd.Series[int]", trials: "pd.Series[int]") -> pd.DataFrame:
-    """Shares, with Wilson's 95% interval, which behaves near 0 and 1 and in small samples."""
-    z = special.ndtri(1 - ALPHA / 2)
-    share = hits / trials
-    centre = (hits + z**2 / 2) / (trials + z**2)
-    half = z * (hits * (1 - share) + z**2 / 4) ** 0.5 / (trials + z**2)
-    low, high = (centre - half).clip(0, share), (centre + half).clip(share, 1)
-    return pd.DataFrame({"share": share, "low": low, "high": high})
+    low, high = wilson(hits, trials)
+    return pd.DataFrame({"share": hits / trials, "low": low, "high": high})
 
 
 def exact_test(hits: int, trials: Iterable[int], chances: Iterable[float]) -> float:

@@ -72,14 +72,17 @@ class Person:
 
     def _leave(self, left: events.Left, settings: StudySettings) -> None:
         self.outcome, self.reason, self.present = left.outcome, left.reason, False
-        if self.game == DOOR:
-            self.waiting_pay = left.earned
-        else:
-            self.game_pay = left.earned
+        self.credit(left.earned)
         if not self.consented:
             self.stage = "done"
         else:  # whoever read the instructions may have been deceived
             self.stage = "survey" if left.outcome == "finished" and settings.survey else "debrief"
+
+    def credit(self, earned: int) -> None:
+        if self.game == DOOR:
+            self.waiting_pay = earned
+        else:
+            self.game_pay = earned
 
     def dismissal(self, reason: str) -> Outcome:
         """Their outcome if the experimenter removes them, or the session has no more games."""

@@ -32,6 +32,11 @@ class Step:
     refusal: str | None = None
 
 
+def is_shared(event: Event) -> bool:
+    """Does it concern the session? Any other event is one machine's own business."""
+    return type(event).__module__ == events.__name__
+
+
 class Session:
     def __init__(self, opened: events.Opened) -> None:
         self.opened = opened
@@ -93,7 +98,7 @@ class Session:
 
     def apply(self, number: int, event: Event, now: float) -> Iterable[str]:
         """Record an event of game `number`, and return the people whose view it changes."""
-        if type(event).__module__ != events.__name__:  # the machine's own business
+        if not is_shared(event):
             return self.machines[number].apply(event, now)
         codes = [event.person] if hasattr(event, "person") else []
         match event:
@@ -129,18 +134,15 @@ class Session:
         view = self.machines[person.game].view(code, now)
         return view | {"paused": True} if self.paused else view
 
-    def earned(self, person: Person, now: float) -> int:
-        """Their earnings so far, the fee apart."""
-        running = self.machines[person.game].earned(person.code, now) if person.in_play else 0
-        return person.bonus + running
+    def earning(self, person: Person, now: float) -> int:
+        """What they have earned where they now are, and would keep on leaving."""
+        return self.machines[person.game].earned(person.code, now) if person.in_play else 0
 
     def standing(self, code: str, now: float) -> Person:
         """A copy of this person, with their earnings so far if they are still in play."""
         person = replace(self.people[code])
-        if person.stage == "playing":
-            person.game_pay = self.machines[person.game].earned(code, now)
-        elif person.stage == "waiting":
-            person.waiting_pay = self.machines[DOOR].earned(code, now)
+        if person.in_play:
+            person.credit(self.earning(person, now))
         return person
 
     def fault(self, number: int, error: Exception, step: Step) -> None:
@@ -170,8 +172,9 @@ class Session:
                 if person.present:
                     yield events.Disconnected(person.code)
             case commands.Leave():
-                earned = machine.earned(person.code, step.now)
-                yield events.Left(person.code, "dropped", "withdrew", earned)
+                yield events.Left(
+                    person.code, "dropped", "withdrew", self.earning(person, step.now)
+                )
             case _:
                 yield from machine.decide(person.code, command, step.now, step.rng)
 
@@ -179,7 +182,7 @@ class Session:
         """All leave before any game reacts, so that one's leaving does not decide another's."""
         leaving = [person for person in people if person.outcome is None]
         for person in leaving:
-            earned = self.earned(person, step.now) - person.bonus
+            earned = self.earning(person, step.now)
             left = events.Left(person.code, person.dismissal(reason), reason, earned)
             self._record(person.game, [left], step)
         for number in {person.game for person in leaving}:

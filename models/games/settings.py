@@ -5,10 +5,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import Field
 
-from models.errors import did_you_mean
 from models.money import format_money
+from models.validation import Strict
 
 Money = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=2)]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
@@ -30,28 +30,8 @@ Some details of the study can only be explained once it is over. You will get a 
 at the end."""
 
 
-class Strict(BaseModel):
-    """Refuses unknown names, so that a misspelt setting is never silently ignored."""
-
-    model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        allow_inf_nan=False,
-        coerce_numbers_to_str=True,
-        str_strip_whitespace=True,
-        validate_default=True,
-    )
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _true_is_not_one(cls, value: Any, info: ValidationInfo) -> Any:
-        field = cls.model_fields[str(info.field_name)]
-        if isinstance(value, bool) and field.annotation is not bool:
-            raise ValueError("is not a true-or-false setting")
-        return value
-
-
 class StudySettings(Strict):
+    noun: ClassVar[str] = "setting"
     game: ClassVar[str]
 
     title: str = Field(
@@ -137,20 +117,3 @@ class StudySettings(Strict):
     def hurried(self, dropouts: bool) -> dict[str, Any]:
         """Changes that shorten the game's waits, and with `dropouts` its patience too."""
         raise NotImplementedError
-
-
-def explain(kind: type[StudySettings], error: ValidationError) -> str:
-    """One line that names each bad setting."""
-    return "; ".join(_explain(kind, found) for found in error.errors()[:5])
-
-
-def _explain(kind: type[StudySettings], error: Mapping[str, Any]) -> str:
-    name = ".".join(map(str, error["loc"]))
-    if error["type"] == "extra_forbidden":
-        hint = f"; {did_you_mean(name, kind.model_fields)}" if len(error["loc"]) == 1 else ""
-        return f"unknown setting {name!r}{hint}"
-    if error["type"] == "value_error":
-        reason = str(error["ctx"]["error"])
-    else:
-        reason = f"{error['msg'][0].lower()}{error['msg'][1:]}, not {error['input']!r:.60}"
-    return f"setting {name}: {reason}" if name else reason

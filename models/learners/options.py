@@ -2,26 +2,24 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
 from models.errors import InputError, did_you_mean
 from models.learners.mind import Mind
 from models.learners.own_rules import load_rule, own_rule_files, own_rule_folder
 from models.learners.rules import RULES, Rule
+from models.validation import Strict
 
 MAX_MEMORY = 1000
 
 Update = Literal["penalize", "buffer", "bag"]
 Ties = Literal["recent", "random"]
-Checked = TypeVar("Checked", bound=BaseModel)
 
 
-class Options(BaseModel):
+class Options(Strict):
     """Described in docs/models.md."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     memory: int = Field(12, ge=1, le=MAX_MEMORY)
     update: Update = "penalize"
@@ -63,7 +61,7 @@ def _first_found(folder: Path, model: str | Rule) -> Rule:
 
 def new_mind(rule: Rule, names: int = 0, **given: Any) -> Mind:
     """An empty mind with room for names 0 to `names` - 1."""
-    options = check(Options, given)
+    options = Options.checked(given)
     if options.memory < rule.least_memory:
         raise InputError(f"this model needs a memory of at least {rule.least_memory}")
     return Mind(
@@ -76,17 +74,3 @@ def new_mind(rule: Rule, names: int = 0, **given: Any) -> Mind:
         counts=[0] * names,
         **options.model_dump(exclude={"memory", "update", "ties"}),
     )
-
-
-def check(kind: type[Checked], given: dict[str, Any]) -> Checked:
-    try:
-        return kind(**given)
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        if error["type"] == "value_error":
-            raise InputError(str(error["ctx"]["error"])) from None
-        name = str(error["loc"][0])
-        if error["type"] == "extra_forbidden":
-            hint = did_you_mean(name, kind.model_fields)
-            raise InputError(f"unknown option {name!r}; {hint}") from None
-        raise InputError(f"{name}: {error['msg'].lower()}, not {error['input']!r:.60}") from None

@@ -3,20 +3,20 @@
 import math
 from functools import lru_cache
 from random import Random
-from typing import Any, Literal
+from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import Field, model_validator
 
 from models.colors.clues import check_clues, deal_clues, draw_code, draw_conflicting_code, show_clue
 from models.colors.rules import ColorRule
-from models.errors import InputError, did_you_mean
-from models.games.settings import Strict
-from models.networks import check_network, draw_network, neighbor_lists
+from models.errors import InputError
+from models.networks import check_network, draw_network, neighbor_lists, seats_for
 from models.simulation.batches import Advance, run_batches
 from models.simulation.color_boards import NOBODY, Array, Board, check_table, play
 from models.simulation.sweep import Row
 from models.simulation.uncertainty import mean_of
+from models.validation import Strict
 
 LETTERS = "ABCDEFGH"  # the rules treat all colours alike
 LEAST_BOARDS = 200
@@ -55,23 +55,18 @@ class Scenario(Layout):
     def proposals(self) -> float:
         return self.players * self.seconds / self.mean_gap
 
-
-def checked(given: dict[str, Any]) -> Scenario:
-    try:
-        it = Scenario(**given)
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        name = str(error["loc"][0])
-        known = name in Scenario.model_fields
-        hint = error["msg"].lower() if known else did_you_mean(name, Scenario.model_fields)
-        raise InputError(f"{name} = {error['input']!r:.60} is not valid: {hint}") from None
-    it.rule  # noqa: B018 (making the rule checks it)
-    check_network(it.network, it.players, it.degree)
-    check_clues(it.players, it.degree, it.network, it.code_length, it.clues, it.max_clue_distance)
-    check_table(it.colors, it.players - 1 if it.network == "complete" else it.degree)
-    if it.proposals > MAX_PROPOSALS:
-        raise InputError(f"a run has at most {MAX_PROPOSALS:,} proposals; lower seconds or players")
-    return it
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        self.rule  # noqa: B018 (making the rule checks it)
+        check_network(self.network, self.players, self.degree)
+        sizes = self.code_length, self.clues, self.max_clue_distance
+        check_clues(self.players, self.degree, self.network, *sizes)
+        check_table(self.colors, self.players - 1 if self.network == "complete" else self.degree)
+        if self.proposals > MAX_PROPOSALS:
+            raise InputError(
+                f"a run has at most {MAX_PROPOSALS:,} proposals; lower seconds or players"
+            )
+        return self
 
 
 def simulate(
@@ -112,7 +107,7 @@ def draw_board(layout: Layout, seed: int) -> Board:
     hands = deal_clues(neighbors, layout.code_length, layout.clues, layout.max_clue_distance, rng)
     code = draw_code(layout.code_length, colors, rng)
     other = draw_conflicting_code(code, colors, rng)
-    misled = set(rng.sample(range(seats), int(layout.conflicting_share * seats + 0.5)))
+    misled = set(rng.sample(range(seats), seats_for(layout.conflicting_share, seats)))
     clues = [show_clue(other if seat in misled else code, hand) for seat, hand in enumerate(hands)]
     return Board(neighbors, colors, code, clues)
 

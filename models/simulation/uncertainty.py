@@ -5,9 +5,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from models.shares import Z, wilson
 from models.simulation.sweep import Row, estimate
-
-Z = 1.959964
 
 
 def mean_of(name: str, runs: NDArray[Any], least: float = 0, most: float = math.inf) -> Row:
@@ -19,10 +18,5 @@ def mean_of(name: str, runs: NDArray[Any], least: float = 0, most: float = math.
 
 
 def share_of(name: str, runs: NDArray[Any]) -> Row:
-    """The share of true values, with Wilson's interval, which holds up at 0 and 1."""
-    count, share = len(runs), runs.mean()
-    centre = (share * count + Z**2 / 2) / (count + Z**2)
-    margin = Z * math.sqrt(count * share * (1 - share) + Z**2 / 4) / (count + Z**2)
-    return estimate(
-        name, share, max(min(centre - margin, share), 0), min(max(centre + margin, share), 1)
-    )
+    """The share of true values."""
+    return estimate(name, runs.mean(), *wilson(int(runs.sum()), len(runs)))

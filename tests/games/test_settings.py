@@ -71,3 +71,11 @@ def test_a_study_changes_only_what_it_names_however_it_was_saved(tmp_path):
 def test_a_mistake_in_the_file_is_located(tmp_path, text, message):
     with pytest.raises(InputError, match=f"studies.toml.*{message}"):
         studies_from(tmp_path, text)
+
+
+def test_a_named_studies_file_must_exist(tmp_path, monkeypatch):
+    monkeypatch.setenv("COORDLAB_STUDIES", str(tmp_path / "mine.toml"))
+    with pytest.raises(InputError, match=r"COORDLAB_STUDIES names .*mine\.toml"):
+        load_studies()
+    (tmp_path / "mine.toml").write_text('[mine]\npreset = "name_game"\n')
+    assert "mine" in load_studies()

@@ -71,8 +71,10 @@ def _sweep(
 
     check_effort(options["runs"], options["jobs"])
     folder = None if out is None else Path(out).expanduser()
-    if folder and not overwrite and (folder / "report.html").exists():  # before the long work
-        raise InputError(f"{folder} holds a report; choose another folder, or use --overwrite")
+    if folder:
+        from models.analysis.report import check_room, write_report
+
+        check_room(folder, overwrite=overwrite)  # before the long work
     study = None
     if name not in GAMES or as_study or changes:
         from models.studies import resolve
@@ -80,7 +82,6 @@ def _sweep(
         study = resolve(name, changes)
     sweep: Sweep = _game(name).sweep(study, **options)
     if folder:
-        from models.analysis.report import write_report
         from models.analysis.sweep_report import sweep_results
 
         write_report(sweep_results(sweep), folder, overwrite=overwrite)

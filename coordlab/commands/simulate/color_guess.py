@@ -56,14 +56,14 @@ def sweep(
     study: "ColorGuessSettings | None", *, runs: int, seed: int, jobs: int | None, **options: Any
 ) -> "Sweep":
     from coordlab.output import progress_bar
-    from models.simulation.color_guess import checked, simulate
+    from models.simulation.color_guess import Scenario, simulate
     from models.simulation.sweep import Sweep, grid
 
     table = {name: _chances(options.pop(name)) for name in TABLE if options.get(name) is not None}
     given = {name: value for name, value in options.items() if value is not None}
     bases, (cells, _) = _study_cells(study) if study else [{}], grid(given)
     scenarios = list(
-        dict.fromkeys(checked(base | cell | table) for base in bases for cell in cells)
+        dict.fromkeys(Scenario.checked(base | cell | table) for base in bases for cell in cells)
     )
     varied = [name for name in OPTIONS if len({getattr(one, name) for one in scenarios}) > 1]
     for name, models in ("s", {"bayes", "bayes_flat"}), ("a", {"bayes"}):

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from models.errors import InputError
+from models.networks import seats_for
 
 if TYPE_CHECKING:
     from models.games.name_game.settings import NameGameSettings
@@ -126,13 +127,12 @@ def _share(given: Any) -> float:
 
 
 def _paper_design(cell: "Row", share: float | None) -> "Design":
-    from models.learners.options import check
     from models.simulation.name_game import Design
 
-    design = check(Design, cell)
+    design = Design.checked(cell)
     if share is None:
         return design
-    return check(Design, cell | {"confederates": int(share * design.players + 0.5)})
+    return Design.checked(cell | {"confederates": seats_for(share, design.players)})
 
 
 def _study_designs(study: "NameGameSettings", cell: "Row", share: float | None) -> list["Design"]:

@@ -7,7 +7,7 @@ import scipy
 from models.analysis.color_guess.arrays import Array, held, latest, moments
 from models.analysis.color_guess.export import BOARD
 from models.analysis.color_guess.sample import Sample
-from models.analysis.proportions import ALPHA
+from models.shares import ALPHA
 
 
 def by_player(values: Array, players: "Array | pd.Series[int]") -> Array:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from models.analysis.color_guess.choices import KINDS, Choices
 from models.analysis.color_guess.fitting import rmse_surface
-from models.analysis.proportions import ALPHA
 from models.analysis.style import INK, OBSERVED, series
+from models.shares import ALPHA
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

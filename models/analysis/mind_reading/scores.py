@@ -7,7 +7,8 @@ import pandas as pd
 
 from models.analysis.mind_reading.reading import CELL
 from models.analysis.pooling import PERSON
-from models.analysis.proportions import ALPHA, exact_test, two_sample_test, with_intervals
+from models.analysis.proportions import exact_test, two_sample_test, with_intervals
+from models.shares import ALPHA
 from models.simulation.exact import MODELS, target_curve
 
 COUNTS = ["participants", "chose_target"]

@@ -19,7 +19,7 @@ from models.learners.mind import NO_NAME, most_frequent
 from models.learners.options import find_rule, new_mind
 from models.learners.rules import Rule, listen, speak
 from models.simulation.compiler import compiled
-from models.simulation.compiler.native import DICE, mind_record
+from models.simulation.compiler.native import DICE, fill, mind_record
 from models.simulation.name_game.population import behavior
 
 MAX_NAMES = 16_000  # in one player's history
@@ -69,8 +69,7 @@ class Histories:
         rule = find_rule(model)
         empty = new_mind(rule, **options)
         minds = np.zeros(2, mind_record(empty.capacity, self.names + 1))
-        for field in set(empty.__slots__) - {"queue", "counts"}:
-            minds[field] = getattr(empty, field)
+        fill(minds, empty)
         found = np.zeros(len(self.moves), np.dtype(VERDICT + MEMORY, align=True))
         moves = self.moves.copy()
         moves["asked"] = moves["said"] if asked is None else asked

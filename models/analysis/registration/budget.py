@@ -7,7 +7,7 @@ from pydantic import Field
 
 from models.analysis.registration.protocol import Protocol
 from models.games.lobby.settings import GroupSettings
-from models.games.settings import Strict
+from models.validation import Strict
 
 USUAL_SURPLUS = 0.15
 

@@ -9,7 +9,6 @@ from models.analysis.registration.protocol import Protocol
 from models.errors import InputError
 from models.games.catalog import DESIGNS
 from models.games.settings import StudySettings
-from models.learners.options import check
 from models.predictions.frozen import Frozen
 from models.studies import validate
 
@@ -25,7 +24,7 @@ def protocol_for(settings: StudySettings, plan: Mapping[str, Any]) -> Protocol:
     """Whatever the plan gives as None takes its default."""
     module = import_module(f"{__package__}.{settings.game}")
     given = {name: value for name, value in plan.items() if value is not None}
-    protocol: Protocol = getattr(module, PROTOCOLS[settings.game])(settings, check(Plan, given))
+    protocol: Protocol = getattr(module, PROTOCOLS[settings.game])(settings, Plan.checked(given))
     return protocol
 
 

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from models.games.settings import Strict
 from models.learners.options import Ties, Update
+from models.validation import Strict
 
 MAX_SAMPLE = 20_000
 EXCLUSIONS = {

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
-from pydantic import ValidationError
 
 from models.analysis.pooling import EXPORTED_SOURCES, pool, require_agreement
 from models.analysis.tables import Layout, Table
 from models.errors import InputError
 from models.games.catalog import DESIGNS
-from models.games.settings import StudySettings, explain
+from models.games.settings import StudySettings
 from models.predictions.frozen import Frozen, departures
 from models.spreadsheet import restore
 
@@ -84,8 +83,7 @@ def _settings(cell: str) -> str:
 
 
 def _validated(game: str, text: str) -> StudySettings:
-    kind = DESIGNS[game].settings
     try:
-        return kind.model_validate(json.loads(text))
-    except ValidationError as error:
-        raise InputError(f"{SESSIONS.name}: {explain(kind, error)}") from None
+        return DESIGNS[game].settings.checked(json.loads(text))
+    except InputError as error:
+        raise InputError(f"{SESSIONS.name}: {error}") from None

@@ -7,7 +7,7 @@ import pandas as pd
 
 from models.analysis.options import Options
 from models.analysis.reproduction.claims import Claim
-from models.simulation.color_guess import checked, simulate
+from models.simulation.color_guess import Scenario, simulate
 
 PEOPLE = 8.3  # right positions at the end, on either network
 ALIKE = 0.3  # positions: our reading of "as well as", since the paper gives no number
@@ -22,7 +22,7 @@ def final_accuracy(options: Options) -> pd.DataFrame:
     rows = []
     with options.progress("Colour game", len(NETWORKS) * len(RULES)) as advance:
         for network, (model, rule) in product(NETWORKS, RULES.items()):
-            scenario = checked({"network": network, **rule})
+            scenario = Scenario.checked({"network": network, **rule})
             found = simulate(scenario, options.runs, seed=options.seed, jobs=options.jobs)
             rows.append({"network": network, "model": model} | found)
             advance()

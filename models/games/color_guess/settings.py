@@ -11,7 +11,7 @@ from models.errors import InputError, did_you_mean
 from models.games.lobby.settings import MAX_PLAYERS, GroupSettings
 from models.games.settings import Limit, Money, Seconds
 from models.money import to_cents
-from models.networks import check_network
+from models.networks import check_network, seats_for
 
 Network = Literal["automata", "random", "lattice"]
 PALETTE = "RBYGPO"  # red, blue, yellow, green, purple, orange
@@ -132,7 +132,7 @@ class ColorGuessSettings(GroupSettings):
         return crossed
 
     def conflicting_seats(self, seats: int) -> int:
-        return int(self.conflicting_share * seats + 0.5)
+        return seats_for(self.conflicting_share, seats)
 
     def rule(self, model: str | None = None) -> ColorRule:
         return ColorRule(model or self.bot_model, self.bot_s, self.bot_a)

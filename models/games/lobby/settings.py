@@ -1,12 +1,13 @@
 """Settings of every game that is played in groups."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from models.errors import InputError, did_you_mean
-from models.games.settings import Limit, Money, StudySettings, explain
+from models.games.settings import Limit, Money, StudySettings
 
 MAX_PLAYERS = 2000
 
@@ -49,9 +50,8 @@ class GroupSettings(StudySettings):
                 raise InputError(f"treatments, number {number}: cannot vary {unknown!r}; {hint}")
             try:
                 self.treated(treatment)
-            except ValidationError as error:
-                reason = explain(type(self), error)
-                raise InputError(f"treatments, number {number}: {reason}") from None
+            except InputError as error:
+                raise InputError(f"treatments, number {number}: {error}") from None
         if self.people_seats < 1:
             raise InputError(
                 f"players ({self.players}) leaves no seat for a person beside the bots"
@@ -63,7 +63,7 @@ class GroupSettings(StudySettings):
         return self.players - self.bots
 
     def treated(self, treatment: dict[str, Any]) -> Self:
-        return self.model_validate(self.changed(treatment) | {"treatments": []})
+        return self.checked(self.changed(treatment) | {"treatments": []})
 
     def all_treatments(self) -> list[dict[str, Any]]:
         """What the lobby balances. A game may cross them with a factor of its own."""
@@ -98,3 +98,8 @@ class GroupSettings(StudySettings):
     def disclosures(self) -> dict[str, bool]:
         seated = any(variant.people_seats < variant.players for variant in self.variants())
         return {"bots": seated or self.underfilled == "fill_with_bots"}
+
+
+def describe(treatment: Mapping[str, Any]) -> str:
+    """A treatment in words, to end a title."""
+    return "".join(f", {name} {value!s:.20}" for name, value in treatment.items())

@@ -6,7 +6,7 @@ from random import Random
 from pydantic import Field
 
 from models.errors import InputError
-from models.games.settings import Strict
+from models.validation import Strict
 
 MAX_ROUNDS = 200
 

@@ -4,7 +4,7 @@ from random import Random
 
 from models.games.name_game.messages import Role, Seated
 from models.games.name_game.settings import NameGameSettings
-from models.networks import Edges, draw_network
+from models.networks import Edges, draw_network, seats_for
 
 
 def seat_everyone(settings: NameGameSettings, people: list[str], rng: Random) -> Seated:
@@ -13,7 +13,7 @@ def seat_everyone(settings: NameGameSettings, people: list[str], rng: Random) ->
         bots += settings.people_seats - len(people)
     else:  # a smaller network keeps its share of confederates
         shrunk_to = (len(people) + bots) / (settings.players - confederates)
-        confederates = max(int(confederates * shrunk_to + 0.5), min(confederates, 1))
+        confederates = max(seats_for(shrunk_to, confederates), min(confederates, 1))
     seats: list[tuple[Role | None, str | None]] = [("human", person) for person in people]
     seats += [("bot", None) for _ in range(bots)]
     seats += [("confederate", None) for _ in range(confederates)]

@@ -14,13 +14,17 @@ from models.games.lobby.settings import GroupSettings
 from models.games.name_game.names import COMMON_NAMES, normalise, objection
 from models.games.settings import Limit, Money, Seconds
 from models.learners import Learner
-from models.networks import Edges, Topology, check_network, unreachable_seat
+from models.networks import Edges, Topology, check_edges, check_network, seats_for, unreachable_seat
 
 PICTURE_TYPES = (".jpg", ".jpeg", ".png", ".webp")
 MAX_PICTURE_BYTES = 10_000_000
 
 Name = Annotated[str, Field(max_length=200), AfterValidator(normalise)]
 Seat = Annotated[int, Field(ge=1)]
+
+
+def round_cap(rounds: int, max_rounds: int) -> int:
+    return max_rounds or 2 * rounds
 
 
 class NameGameSettings(GroupSettings):
@@ -127,13 +131,7 @@ class NameGameSettings(GroupSettings):
         return self
 
     def _check_edges(self) -> None:
-        seats = {seat for edge in self.edges for seat in edge}
-        if seats != set(range(1, self.players + 1)):
-            raise InputError(
-                f"edges must join seats 1 to players ({self.players}), but have {len(seats)} seats"
-            )
-        if any(a == b for a, b in self.edges):
-            raise InputError("edges: a seat cannot be its own neighbour")
+        check_edges(self.players, self.edges)
         if (apart := unreachable_seat(self.players, self.custom_edges())) is not None:
             raise InputError(f"edges: no path joins seat 1 to seat {apart + 1}")
 
@@ -179,7 +177,7 @@ class NameGameSettings(GroupSettings):
     def confederate_seats(self) -> int:
         if self.confederate_share is None:
             return self.confederates
-        return int(self.confederate_share * self.players + 0.5)
+        return seats_for(self.confederate_share, self.players)
 
     @property
     def people_seats(self) -> int:
@@ -187,7 +185,7 @@ class NameGameSettings(GroupSettings):
 
     @property
     def round_cap(self) -> int:
-        return self.max_rounds or 2 * self.rounds
+        return round_cap(self.rounds, self.max_rounds)
 
     def custom_edges(self) -> Edges:
         """Each edge once, with seats from 0."""

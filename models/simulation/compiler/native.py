@@ -33,6 +33,12 @@ def mind_record(memory: int, names: int) -> np.dtype[np.void]:
     return np.dtype(layout, align=True)
 
 
+def fill(records: Any, mind: Mind) -> None:
+    """Give these records the options of an empty mind."""
+    for name in set(mind.__slots__) - {"queue", "counts"}:
+        records[name] = getattr(mind, name)
+
+
 def _room(needed: int, least: int) -> int:
     return least if needed <= least else _room(needed, 4 * least)
 

@@ -6,9 +6,10 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from models.errors import InputError
+from models.games.name_game.settings import round_cap
 from models.learners.memory_sizes import memory_chances
 from models.learners.options import MAX_MEMORY, Options, find_rule
-from models.networks import Topology, check_network
+from models.networks import Topology, check_edges, check_network
 
 MAX_PLAYERS = 10_000
 MAX_MOVES = 20_000_000
@@ -58,10 +59,7 @@ class Design(Options):
     @property
     def round_cap(self) -> int:
         """A game on the clock closes when anyone has played this many, as a live one does."""
-        from models.games.name_game.settings import NameGameSettings
-
-        live = NameGameSettings.model_construct(rounds=self.rounds, max_rounds=self.max_rounds)
-        return live.round_cap
+        return round_cap(self.rounds, self.max_rounds)
 
     @property
     def has_bots(self) -> bool:
@@ -98,11 +96,8 @@ class Design(Options):
         check_network(self.network, self.players, self.degree)
         if (self.network == "custom") != bool(self.edges):
             raise InputError("a custom network, and no other, takes a list of edges")
-        seats = {seat for edge in self.edges for seat in edge}
-        if seats and seats != set(range(1, self.players + 1)):
-            raise InputError(f"the edges must join seats 1 to {self.players}, as many as players")
-        if any(a == b for a, b in self.edges):
-            raise InputError("edges: a seat cannot be its own neighbour")
+        if self.edges:
+            check_edges(self.players, self.edges)
         return self
 
 

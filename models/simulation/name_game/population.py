@@ -1,7 +1,6 @@
 """The minds of a run, as records for compiled code, and the rules that they follow."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from models.learners.memory_sizes import memory_chances
 from models.learners.mind import NO_NAME, clear
 from models.learners.options import find_rule, new_mind
 from models.learners.rules import RULES, Hear, Rule, Say, establish, listen
-from models.simulation.compiler.native import mind_record
+from models.simulation.compiler.native import fill, mind_record
 from models.simulation.name_game.design import Design
 
 OLD_NAME = 0
@@ -42,9 +41,8 @@ def new_population(design: Design, rules: tuple[Rule, ...]) -> Population:
     minds = np.zeros(len(kinds), mind_record(max(*sizes, design.bot_memory), names + 1))
     minds["rule"] = kinds
     for kind, (rule, (_, options)) in enumerate(zip(rules, groups, strict=True)):
-        mind = new_mind(rule, **options)
-        for field in {field.name for field in fields(mind)} - {"queue", "counts"}:
-            minds[field][kinds == kind] = getattr(mind, field)
+        first, end = np.searchsorted(kinds, [kind, kind + 1])
+        fill(minds[first:end], new_mind(rule, **options))
     return Population(
         minds,
         design.learners,

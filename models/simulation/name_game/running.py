@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from models.errors import InputError
-from models.learners.options import check
 from models.learners.rules import RULES, Rule
 from models.simulation.batches import Advance, check_effort, run_batches
 from models.simulation.compiler import compiled, direct
@@ -49,7 +48,7 @@ def simulate_runs(
     `study_design` gives the design of a study.
     `advance` is told how many more runs are done.
     """
-    design = check(Design, {**dict(design or ()), **settings})
+    design = Design.checked({**dict(design or ()), **settings})
     check_effort(runs, jobs)
     if curves and runs * design.rounds > MAX_CURVE_POINTS:
         raise InputError(f"with curves, runs times rounds must be at most {MAX_CURVE_POINTS:,}")

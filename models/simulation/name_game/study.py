@@ -1,15 +1,12 @@
 """A study's settings as a design to simulate."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from models.learners.options import check
+from models.games.name_game.settings import NameGameSettings
 from models.simulation.name_game.design import Design
 
-if TYPE_CHECKING:
-    from models.games.name_game.settings import NameGameSettings
 
-
-def study_design(study: "NameGameSettings", **people: Any) -> Design:
+def study_design(study: NameGameSettings, **people: Any) -> Design:
     """A full network of the study, with `people` saying how they learn, such as `model="tp"`.
 
     For a study with treatments, give one of its `variants()`.
@@ -24,4 +21,4 @@ def study_design(study: "NameGameSettings", **people: Any) -> Design:
         "closed_list": bool(study.name_list),
         "challenger": stock.index(wanted) + 1 if wanted in stock else None,
     }
-    return check(Design, study.model_dump(include=set(Design.model_fields)) | own | people)
+    return Design.checked(study.model_dump(include=set(Design.model_fields)) | own | people)
