@@ -13,7 +13,7 @@ from pathlib import Path
 
 from psycopg2.extensions import make_dsn, parse_dsn
 
-from coordlab.exporting import choose_store
+from coordlab.stores import choose_store
 from models.errors import InputError
 from study.log import open_log
 from study.store import Store

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coordlab.output import progress_bar
+from coordlab.stores import existing_store
 from models.errors import InputError
 from models.spreadsheet import restore
-from study.exports.catalog import TABLES
+from study.exports.catalog import TABLES, Source
 from study.exports.files import write_export
-from study.exports.history import History
 from study.log import open_log
 from study.store import Store
 
@@ -33,20 +33,6 @@ def export(
         return read_export(Path(out or scratch))
 
 
-def choose_store(data: str | Path | None) -> Store:
-    """A named folder that holds a log wins over DATABASE_URL."""
-    if data and (local := Store(Path(data).resolve())).log_file.exists():
-        return local
-    return Store.from_environment(data)
-
-
-def existing_store(data: str | Path | None) -> Store:
-    store = choose_store(data)
-    if not (store.database_url or store.log_file.exists()):
-        raise InputError(f"no data in {store.folder}; name the server's data folder with --data")
-    return store
-
-
 def export_files(
     store: Store, out: str | Path, sessions: Sequence[str] | None, overwrite: bool
 ) -> dict[str, int]:
@@ -59,9 +45,9 @@ def export_files(
         chosen = [code for code in known if not sessions or code in sessions]
         with progress_bar("Exporting", len(chosen)) as advance:
 
-            def read(code: str) -> History:
+            def read(code: str) -> Source:
                 advance()
-                return History(log.read(code))
+                return Source.stored(log, code)
 
             return write_export(map(read, chosen), Path(out), overwrite)
 

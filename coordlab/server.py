@@ -10,7 +10,7 @@ from pathlib import Path
 from models.errors import InputError
 from models.games.catalog import DESIGNS
 from models.studies import load_studies
-from models.text_files import studies_file
+from models.text_files import studies_variable
 from study.log import open_log
 from study.store import Store, given_secrets
 
@@ -31,7 +31,7 @@ def serve(
     password = store.secrets()["OTREE_ADMIN_PASSWORD"]
     with open_log(store) as log:
         log.ping()
-    os.environ.update(COORDLAB_STORE=str(store.folder), COORDLAB_STUDIES=str(studies_file()))
+    os.environ.update(studies_variable(), COORDLAB_STORE=str(store.folder))
     os.chdir(_copy_project(store.folder / "run"))
 
     import otree.main

@@ -1,27 +1,25 @@
 """The server's front door, ahead of oTree and its global lock."""
 
 import asyncio
-import gc
 import logging
-import re
 import sys
 from urllib.parse import parse_qsl
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from models.garbage import collect_briefly
 from study import sockets
 from study.allowance import Allowance
 from study.markup import BUSY, notice
+from study.otree_internals.threads import send_through
+from study.recruiting.recruits import LABEL
 from study.runtime import hub
 
 logger = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 2_000_000
 BODY_SECONDS = 30
-
-# oTree's admin pages and exports show labels unescaped, so only plain ones are let in.
-LABEL = re.compile(r"(\w[\w .@+-]{0,99})?")
 
 HEADERS = {
     "Cache-Control": "no-store",  # Back asks the server, and gets the page that is due
@@ -49,11 +47,9 @@ class Gateway:
             await self._serve(scope, receive, send)
 
     async def _live(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # Play must get the interpreter back quickly from a thread that renders a page, and must
-        # not wait while the garbage collector goes through all that has been imported.
-        sys.setswitchinterval(0.0002)
-        gc.freeze()
-        gc.set_threshold(20_000, 5, 10)
+        sys.setswitchinterval(0.0002)  # play must not wait long for a thread that renders a page
+        collect_briefly()
+        send_through(asyncio.get_running_loop())
         clock = asyncio.create_task(hub.keep_time())
         try:
             await self.otree(scope, receive, send)

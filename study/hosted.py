@@ -25,7 +25,13 @@ class Outbox(Protocol):
 
 class Hosted:
     def __init__(
-        self, code: str, session: Session, clock: SessionClock, seq: int, seed: str | None
+        self,
+        code: str,
+        session: Session,
+        clock: SessionClock,
+        seq: int,
+        seed: str | None,
+        watch: Watch | None = None,
     ) -> None:
         self.code, self.session, self.clock, self.seq = code, session, clock, seq
         self.outboxes: dict[str, list[Outbox]] = {}
@@ -33,7 +39,7 @@ class Hosted:
         self.rng = Random(seed and f"{seed} {seq}")
         self.used = time.monotonic()
         self.marked = 0.0  # the session's time at its last event
-        self.watch = Watch(session.settings)
+        self.watch = watch or Watch(session.settings)
 
     def is_due(self) -> bool:
         deadline = self.session.timers.next_deadline()

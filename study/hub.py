@@ -11,8 +11,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from queue import Empty, SimpleQueue
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from models.games.commands import Connect, Disconnect
 from models.games.events import Opened
@@ -20,9 +22,10 @@ from models.games.machine import Command
 from models.games.person import DOOR
 from models.games.session import Session, Step
 from study.clock import BEAT_SECONDS, STALL_SECONDS, Clock, SessionClock
+from study.history import History
 from study.hosted import Hosted, Outbox
 from study.log import Log, open_log
-from study.records import refold
+from study.monitor.watch import Watch
 from study.store import Store
 from study.writer import Job, Writer
 
@@ -48,6 +51,7 @@ class Hub:
         self._lock = threading.RLock()
         self._ready = threading.Event()
         self._sessions: dict[str, Hosted] = {}
+        self._loading = WeakValueDictionary[str, threading.Lock]()
         self._loop: asyncio.AbstractEventLoop | None = None
 
     # For pages, which may block.
@@ -61,25 +65,25 @@ class Hub:
             if not self._ready.is_set():
                 raise Unavailable
             sessions = self._sessions
-        if hosted := sessions.get(code):
-            hosted.used = time.monotonic()
-            return hosted
-        try:
-            with open_log(self.store) as log:
-                hosted = self._load(log, code, hold=0.0)
-        except Exception as error:
-            logger.error("Cannot read session %s: %r", code, error)
-            raise Unavailable from error
-        with self._lock:
-            if sessions is not self._sessions:  # what we read may predate an outage
-                raise Unavailable
-            if code in sessions:
-                return sessions[code]
-            if hosted:
-                self._adopt(hosted)
-            elif opening:
-                hosted = self._open(code, opening())
-            return hosted
+            loading = self._loading.setdefault(code, threading.Lock())
+        with loading:  # everyone comes back at once after a restart, and one reading serves all
+            if hosted := sessions.get(code):
+                hosted.used = time.monotonic()
+                return hosted
+            try:
+                with open_log(self.store) as log:
+                    hosted = self._load(log, code, hold=0.0)
+            except Exception as error:
+                logger.error("Cannot read session %s: %r", code, error)
+                raise Unavailable from error
+            with self._lock:
+                if sessions is not self._sessions:  # what we read may predate an outage
+                    raise Unavailable
+                if hosted:
+                    self._adopt(hosted)
+                elif opening:
+                    hosted = self._open(code, opening())
+                return hosted
 
     def ask(
         self, hosted: Hosted, work: Callable[[Session, Step], T], person: str | None = None
@@ -190,14 +194,13 @@ class Hub:
             logger.exception("Error in session %s", hosted.code)
 
     def _load(self, log: Log, code: str, hold: float) -> Hosted | None:
-        if not (records := log.read(code)):
+        if not (first := next(records := log.read(code), None)):
             return None
-        history = [(record, record.event()) for record in records]
-        hosted = Hosted(code, refold(history), SessionClock(self.clock), len(records), self._seed)
-        for record, event in history:
-            hosted.watch.see(record, event)
-        hosted.clock.set(records[-1].clock, hold)
-        return hosted
+        history = History(chain([first], records))
+        watch = Watch(history.session.settings)
+        session, last = history.refold(watch.see), history.last
+        clock = SessionClock(self.clock, last.clock, hold)
+        return Hosted(code, session, clock, last.seq + 1, self._seed, watch)
 
     def _adopt(self, hosted: Hosted) -> None:
         self._sessions[hosted.code] = hosted

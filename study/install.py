@@ -8,6 +8,7 @@ from models.spreadsheet import protect
 from study.configs import session_fields
 from study.demo import try_demo
 from study.gateway import Gateway
+from study.https import Https
 from study.log import POSTGRES_TIMEOUTS
 from study.markup import notice
 from study.monitor import routes as monitor
@@ -16,6 +17,7 @@ from study.otree_internals import (
     admin_pages,
     arrivals,
     database,
+    exports,
     offline,
     routes,
     sockets,
@@ -33,7 +35,7 @@ def install() -> None:
     database.use_database(
         store.otree_url, POSTGRES_TIMEOUTS if store.database_url else {"check_same_thread": False}
     )
-    routes.wrap_application(Gateway)
+    routes.wrap_application(lambda otree, static: Https(Gateway(otree, static)))
     routes.add_routes(
         [
             Route("/try/{study}/{signature}", try_demo),
@@ -41,18 +43,16 @@ def install() -> None:
             Route("/picture/{session}/{participant}", picture),
         ]
     )
-    routes.add_admin_route("GET", "/monitor/{code}/assets/{name}", monitor.asset)
-    routes.add_admin_route("GET", "/monitor/{code}/state", monitor.state)
-    routes.add_admin_route("POST", "/monitor/{code}/act", monitor.act)
+    admin_pages.add_admin_pages(monitor.PREFIX, monitor.ANSWERS)
+    admin_pages.add_admin_pages(recruiting.PREFIX, recruiting.ANSWERS)
     admin.check_new_sessions(session_fields)
     arrivals.screen_arrivals(turn_away)
     arrivals.when_full(lambda: notice(*entry.FULL))
     admin.show_payments(recruiting.payments_tab)
-    admin_pages.add_admin_pages(recruiting.PREFIX, recruiting.ANSWERS)
     admin.forbid_advancing("Participants move on by themselves, and the games' clocks end a wait.")
     offline.stay_offline()
     threads.admin_views_in_threads()
-    threads.exports_in_threads()
-    threads.write_tables_whole(protect)
+    exports.exports_in_threads()
+    exports.write_tables_whole(protect)
     sockets.tune_sockets("/play/", MAX_MESSAGE_BYTES)
     import_module("networkx")  # now, and not in the middle of somebody's round

@@ -7,7 +7,7 @@
 
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import Any, Self
 
@@ -22,6 +22,7 @@ COLUMNS = """(
     PRIMARY KEY (session, seq)
 )"""
 MILESTONES = "kind IN ('opened', 'started', 'ended')"
+PAGE = 2000  # records
 
 
 class Taken(Exception):
@@ -52,27 +53,17 @@ class Log(ABC):
     @abstractmethod
     def exists(self) -> bool: ...
 
-    def read(self, session: str) -> list[Record]:
-        query = f"SELECT * FROM {self.table} WHERE session = {self.mark} ORDER BY seq"
-        words = dict[str | None, Any]()  # a long log repeats few, so each is kept once
-        once = words.setdefault
-        with closing(self.connection.cursor()) as cursor:
-            cursor.execute(query, (session,))
-            return [
-                Record(
-                    session,
-                    seq,
-                    game,
-                    clock,
-                    time,
-                    once(who, who),
-                    ask,
-                    form,
-                    once(kind, kind),
-                    data,
-                )
-                for _, seq, game, clock, time, who, ask, form, kind, data in cursor
-            ]
+    def read(self, session: str, kind: str | None = None) -> Iterator[Record]:
+        """A session's records, or those of one kind, fetched a page at a time."""
+        only, values = (f"AND kind = {self.mark}", [kind]) if kind else ("", [])
+        query = f"""SELECT * FROM {self.table} WHERE session = {self.mark} AND seq > {self.mark}
+            {only} ORDER BY seq LIMIT {PAGE}"""
+        last = -1
+        while page := self._run(query, session, last, *values):
+            yield from map(Record._make, page)
+            if len(page) < PAGE:
+                break
+            last = page[-1][1]
 
     def sessions(self) -> list[str]:
         query = f"SELECT session FROM {self.table} WHERE {MILESTONES} AND seq = 0 ORDER BY time"

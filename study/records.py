@@ -1,13 +1,10 @@
-"""An event as the log stores it, and the way back from records to a session."""
+"""An event as the log stores it."""
 
 import json
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from models.errors import InputError
-from models.games.events import Opened
 from models.games.machine import Event
-from models.games.session import Session
 
 FORMAT = 1
 
@@ -27,18 +24,8 @@ class Record(NamedTuple):
     def event(self) -> Event:
         if self.format > FORMAT or self.kind not in Event.by_kind:
             raise InputError(f"session {self.session} was written by a newer coordlab; upgrade")
-        return Event.by_kind[self.kind](**json.loads(self.data))
+        return Event.by_kind[self.kind](**_decode(self.data)[0])
 
 
 encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
-
-
-def refold(history: Iterable[tuple[Record, Event]]) -> Session:
-    """The session as it stood after the last of these events."""
-    history = iter(history)
-    _, opened = next(history)
-    assert isinstance(opened, Opened)
-    session = Session(opened)
-    for record, event in history:
-        session.apply(record.game, event, record.clock)
-    return session
+_decode = json.JSONDecoder().raw_decode

@@ -26,7 +26,7 @@ def _no_real_study(monkeypatch):
     """A developer's own store and studies stay out of the tests."""
     for name in ("DATABASE_URL", "COORDLAB_STORE"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("COORDLAB_STUDIES", str(ROOT / "tests" / "no-studies.toml"))
+    monkeypatch.setenv("COORDLAB_STUDIES", str(ROOT / "tests"))
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import partial
 from typing import get_args
 
 import pytest
@@ -13,10 +14,12 @@ from coordlab.cli import COMMANDS, build_parser
 from models.edge_list import read_edge_list
 from models.errors import InputError
 from models.games.catalog import DESIGNS
+from models.games.mind_reading.sequence_file import read_sequences
 from models.predictions.frozen import read_frozen
 from models.presets import PRESETS
 from models.studies import amend, load_studies, parse_change, resolve
 from study.exports.files import write_export
+from study.recruiting.id_lists import parse_ids
 from tests.games.test_directing import SMALL, under_way
 from tests.support.table import Table
 
@@ -126,6 +129,10 @@ def damaged(clean):
             b'[a]\npreset = "name_game"\nplayers = 8\ntreatments = [{ network = "lattice" }]\n',
         ),
         (read_frozen, b'{"format": 1, "hash": "", "game": "name_game", "settings": {}}'),
+        (partial(read_sequences, layout="lines"), b"My sequences\nRBRRB\nr,b,b,r\n"),
+        (partial(read_sequences, layout="columns"), b"one,two\n1,0\n0,1\n1,\n"),
+        (lambda path: parse_ids(path.read_bytes()), b"Status,Participant id\nok,a1\nok,b2\n"),
+        (lambda path: parse_ids(path.read_bytes()), b"5f0001cccccccccccccccccc\n17\n"),
     ],
 )
 @scratch
@@ -149,7 +156,7 @@ def exported(request, tmp_path_factory):
     table, folder = Table(game, **SMALL[game] | small[game]), tmp_path_factory.mktemp("export")
     table.enter(*"abcdef")
     table.play_out()
-    write_export([table.history()], folder, overwrite=False)
+    write_export([table.history().source], folder, overwrite=False)
     return (folder / f"{request.param}.csv").read_bytes()
 
 

@@ -2,12 +2,8 @@
 
 import asyncio
 import json
-import os
 import runpy
 import shutil
-import signal
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -23,21 +19,9 @@ from coordlab.rehearsal.audit import percentiles
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import LocalServer
 from study.store import Store
+from tests.support.otree_server import OtreeServer
 
 PROJECT = Path(__file__).parent.parent / "baselines" / "otree"
-
-
-class StockServer(LocalServer):
-    def launch(self, **options: Any) -> "subprocess.Popen[bytes]":
-        folder = shutil.copytree(PROJECT, self.store.folder / "project")
-        self.command = ["otree", "prodserver", f"127.0.0.1:{self.port}"]
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        self.environment |= {"PATH": path, "OTREE_PRODUCTION": "1"}
-        return super().launch(**options, cwd=folder, start_new_session=True)
-
-    def kill(self) -> None:
-        os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
 
 
 class Player:
@@ -86,7 +70,7 @@ def measure(
 ) -> dict[str, Any]:
     url, database_pid = database
     rng = Random(0)
-    with tempfile.TemporaryDirectory() as folder, StockServer(Store(Path(folder), url)) as server:
+    with tempfile.TemporaryDirectory() as folder, _server(Store(Path(folder), url)) as server:
         link = server.create_session(app, players, {})["session_wide_url"]
         everyone = [Player(server, link, lambda: rng.uniform(*think)) for _ in range(players)]
 
@@ -105,6 +89,11 @@ def measure(
             "worst": max(latencies),
             "megabytes": megabytes(server.process.pid),
         }
+
+
+def _server(store: Store) -> LocalServer:
+    project = shutil.copytree(PROJECT, store.folder / "project")
+    return OtreeServer("prodserver", project, store, OTREE_PRODUCTION="1")
 
 
 def _latencies(everyone: list[Player], rounds: int) -> list[float]:

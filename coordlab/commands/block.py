@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
 def _block(
     files: Sequence[str | Path], ids: Sequence[str], remove: bool, data: str | Path | None
 ) -> tuple[dict[str, str], int, int]:
-    from coordlab.exporting import existing_store
+    from coordlab.stores import existing_store
     from study.recruiting.blocklist import change_list, to_keep_out
     from study.recruiting.id_lists import MAX_BYTES, parse_ids
 

@@ -21,8 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from coordlab.exporting import existing_store, export_files
+    from coordlab.exporting import export_files
     from coordlab.output import print_json
+    from coordlab.stores import existing_store
 
     counts = export_files(existing_store(args.data), args.out, args.session, args.overwrite)
     if args.json:

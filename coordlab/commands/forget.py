@@ -30,7 +30,7 @@ def forget(
     """Returns the `participant` codes that were theirs."""
     import pandas as pd
 
-    from coordlab.exporting import existing_store
+    from coordlab.stores import existing_store
     from study.recruiting.forgetting import forget_person
 
     codes = forget_person(existing_store(data), who, keep_blocked=keep_blocked, unpaid=unpaid)

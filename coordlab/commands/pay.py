@@ -89,7 +89,7 @@ def _pay(
     sessions: Sequence[str] | None,
     batch: int | None,
 ) -> "tuple[list[Payment], list[str]]":
-    from coordlab.exporting import existing_store
+    from coordlab.stores import existing_store
     from study.recruiting.batches import issue_batch, members
     from study.recruiting.payments import read_payments
     from study.recruiting.sheets import batch_files

@@ -5,22 +5,20 @@ from statistics import quantiles
 from typing import Any
 
 from coordlab.rehearsal.crowd import Crowd
-from study.exports.history import History
+from study.history import History
+from study.records import Record
 
 
-def audit(crowd: Crowd, history: History) -> dict[str, Any]:
-    session, tally = history.session, crowd.tally
+def audit(crowd: Crowd, records: list[Record]) -> dict[str, Any]:
+    session, tally = History(records).refold(), crowd.tally
     settings, people = session.settings, session.people.values()
     outcomes = Counter(person.outcome for person in people)
-    stored = Counter(
-        (record.person, record.request)
-        for record, event in history.events
-        if isinstance(event, session.design.move_events)
-    )
+    moves = {event.kind for event in session.design.move_events}
+    stored = Counter((record.person, record.request) for record in records if record.kind in moves)
     return {
         "source": "rehearsal",
-        "study": history.opened.study,
-        "session": history.code,
+        "study": session.opened.study,
+        "session": records[0].session,
         "model": crowd.model,
         "players": len(people),
         "finished": outcomes["finished"],

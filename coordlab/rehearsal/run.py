@@ -5,7 +5,7 @@ import tempfile
 import time
 from collections.abc import Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -19,10 +19,12 @@ from models.errors import InputError, did_you_mean
 from models.games.catalog import DESIGNS
 from models.games.settings import StudySettings
 from models.studies import amend, resolve
-from models.text_files import studies_file
+from models.text_files import studies_variable
+from study.exports.catalog import Source
 from study.exports.files import check_destination, write_export
-from study.exports.history import History
+from study.history import History
 from study.log import Taken, open_log
+from study.records import Record
 from study.store import Store
 
 if TYPE_CHECKING:
@@ -35,12 +37,12 @@ MAX_PLAYERS, MAX_KILLS = 5000, 1000
 @dataclass
 class Rehearsal:
     summary: dict[str, Any]
-    history: History
+    records: list[Record] = field(repr=False)
 
     @property
     def tables(self) -> "dict[str, pd.DataFrame]":
         with tempfile.TemporaryDirectory() as scratch:
-            write_export([self.history], Path(scratch), overwrite=False)
+            write_export([Source.held(self.records)], Path(scratch), overwrite=False)
             return read_export(Path(scratch))
 
 
@@ -66,7 +68,7 @@ def rehearse(
     design.player(settings, model, Random())  # refuses an unknown model before anything starts
     if out:
         check_destination(Path(out), overwrite)
-    environment = {"COORDLAB_REHEARSAL": "1", "COORDLAB_STUDIES": str(studies_file())}
+    environment = {"COORDLAB_REHEARSAL": "1", **studies_variable()}
     if seed is not None:
         environment["COORDLAB_REHEARSAL_SEED"] = str(seed)
 
@@ -82,10 +84,10 @@ def rehearse(
                 _run(crowd.play(created["session_wide_url"], players, dropouts, kills))
             seconds = round(time.monotonic() - began, 1)
         with open_log(store) as log:
-            history = History(log.read(created["code"]))
+            records = list(log.read(created["code"]))
     if out:
-        write_export([history], Path(out), overwrite)
-    return Rehearsal(audit(crowd, history) | {"seconds": seconds}, history)
+        write_export([Source.held(records)], Path(out), overwrite)
+    return Rehearsal(audit(crowd, records) | {"seconds": seconds}, records)
 
 
 def _run(work: Coroutine[Any, Any, None]) -> None:
@@ -124,5 +126,5 @@ def _check_unused(store: Store) -> None:
         except Taken:
             raise InputError("a server is running on that database; rehearse on another") from None
         for code in log.unfinished():
-            if History(log.read(code)).opened.source != "rehearsal":
+            if History(log.read(code)).session.opened.source != "rehearsal":
                 raise InputError(f"session {code} is unfinished in that database; use another")

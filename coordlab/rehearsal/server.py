@@ -23,11 +23,14 @@ def http_client() -> requests.Session:
     return client
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
 class LocalServer:
     def __init__(self, store: Store, environment: Mapping[str, str] | None = None) -> None:
-        self.store = store
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port: int = probe.getsockname()[1]
+        self.store, self.port = store, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.command = [sys.executable, "-m", "coordlab", "serve", "--port", str(self.port)]
         self.output_file = store.folder / f"server-{self.port}.log"

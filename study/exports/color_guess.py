@@ -1,8 +1,6 @@
 """The colour game's tables."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,9 +11,10 @@ from models.games.color_guess.settings import ColorGuessSettings
 from models.games.events import Left, Started
 from models.games.machine import Event
 from models.networks import neighbor_lists
-from study.exports.conduct import FLAGS, Conduct, from_surveys
-from study.exports.history import History
-from study.exports.table import GROUP, PARTICIPANT, SEAT, Column, Row, Table
+from study.exports.conduct import FLAGS, Everyone, flags_of
+from study.exports.networks import NETWORKS
+from study.exports.table import GROUP, PARTICIPANT, SEAT, Column, Table, Tables
+from study.history import Game
 from study.records import Record
 
 Cells = dict[str, Any]
@@ -23,7 +22,7 @@ Cells = dict[str, Any]
 
 @dataclass
 class Rows:
-    conduct: defaultdict[str, Conduct]
+    conduct: Everyone
     games: list[Cells] = field(default_factory=list)
     clues: list[Cells] = field(default_factory=list)
     proposals: list[Cells] = field(default_factory=list)
@@ -146,28 +145,13 @@ class Group:
                 seat.row["points"] = None if seat.player is None else scored.points[seat.player]
 
 
-def _read(history: History) -> Rows:
-    settings = ColorGuessSettings.model_validate(history.opened.settings)
-    rows = Rows(from_surveys(history))
-    for started, events in history.games():
-        group = Group(settings, started, rows)
-        for record, event in events:
-            group.read(record, event)
-    return rows
-
-
-def conduct(history: History) -> Mapping[str, Conduct]:
-    return history.once(_read).conduct
-
-
-def edges(history: History) -> list[Cells]:
-    return history.once(_read).edges
-
-
-def _proposals(history: History) -> Iterator[Row]:
-    rows = history.once(_read)
-    flags = {person: one.cells()["flags"] for person, one in rows.conduct.items()}
-    return (row | {"flags": flags.get(row["participant"])} for row in rows.proposals)
+def read(game: Game, settings: ColorGuessSettings, everyone: Everyone) -> Tables:
+    group = Group(settings, game.started, rows := Rows(everyone))
+    for record, event in game.events:
+        group.read(record, event)
+    flags = flags_of(game.started.people, everyone)
+    yield PROPOSALS, (row | {"flags": flags.get(row["participant"])} for row in rows.proposals)
+    yield from ((CLUES, rows.clues), (GAMES, rows.games), (NETWORKS, rows.edges))
 
 
 BOARD = (
@@ -200,7 +184,6 @@ GAMES = Table(
         ),
         Column("treatment", "text", "The group's order and treatment, in JSON."),
     ),
-    lambda history: history.once(_read).games,
 )
 
 CLUES = Table(
@@ -219,7 +202,6 @@ CLUES = Table(
         Column("clue_seen", "yes_no", "A person's browser showed the clue in a visible tab."),
         Column("menu", "word", "The order in which a person was offered the colours."),
     ),
-    lambda history: history.once(_read).clues,
 )
 
 PROPOSALS = Table(
@@ -248,5 +230,4 @@ PROPOSALS = Table(
         Column("submitted_utc", "time", "When the server took it."),
         FLAGS,
     ),
-    _proposals,
 )

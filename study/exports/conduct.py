@@ -1,11 +1,10 @@
 """How each person played, in the terms that all games share."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from models.games.events import Surveyed
 from study.exports import flags
-from study.exports.history import History
 from study.exports.table import Column
 
 ATTENTION = Column(
@@ -31,8 +30,8 @@ class Conduct:
         return {"attention": self.attention, "flags": " ".join(found)}
 
 
-def from_surveys(history: History) -> defaultdict[str, Conduct]:
-    """Everyone's conduct outside the game, for the game's own table to add to."""
-    return defaultdict(
-        Conduct, {event.person: Conduct(pasted=event.pasted) for _, event in history.of(Surveyed)}
-    )
+Everyone = defaultdict[str, Conduct]  # by participant
+
+
+def flags_of(people: Iterable[str], everyone: Everyone) -> dict[str | None, str | None]:
+    return {person: everyone[person].cells()["flags"] for person in people}

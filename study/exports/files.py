@@ -1,17 +1,19 @@
-"""Writes an export folder or a single table, reading one session at a time."""
+"""Writes an export folder or a single table, reading one game at a time."""
 
 import csv
 import io
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from models.errors import InputError
-from study.exports.catalog import TABLES
+from study.exports.catalog import TABLES, Source
 from study.exports.codebook import codebook
-from study.exports.history import History
+from study.exports.table import Table
 from study.log import open_log
 from study.store import Store
 
@@ -26,29 +28,20 @@ def check_destination(out: Path, overwrite: bool) -> None:
         raise InputError(f"{out / taken} exists; choose another folder, or add --overwrite")
 
 
-def write_export(histories: Iterable[History], out: Path, overwrite: bool) -> dict[str, int]:
+def write_export(sources: Iterable[Source], out: Path, overwrite: bool) -> dict[str, int]:
     """Return each file's number of rows. A failure on the way leaves the folder as it was."""
     check_destination(out, overwrite)
     out.mkdir(parents=True, exist_ok=True)
-    counts = Counter[str]()
     with tempfile.TemporaryDirectory(dir=out) as scratch:
         draft = Path(scratch)
-        for history in histories:
-            for table in (table for table in TABLES if table.covers(history)):
-                name = f"{table.name}.csv"
-                with (draft / name).open("a", encoding="utf-8-sig", newline="") as file:
-                    write = csv.writer(file).writerow
-                    if name not in counts:
-                        write(table.header())
-                    counts[name] += sum(1 for _ in map(write, table.cells(history)))
-            del history  # so that two sessions are never in memory at once
-        written = [table for table in TABLES if f"{table.name}.csv" in counts]
+        counts = _write_tables(sources, draft)
+        written = [table for table in TABLES if table in counts]
         (draft / CODEBOOK).write_text(codebook(written), encoding="utf-8")
         for name in FILE_NAMES:
             (out / name).unlink(missing_ok=True)  # no table of an older export may linger
             if (draft / name).exists():
                 shutil.move(draft / name, out / name)
-    return dict(counts)
+    return {f"{table.name}.csv": counts[table] for table in written}
 
 
 def table_csv(store: Store, name: str, session: str | None) -> str:
@@ -58,5 +51,23 @@ def table_csv(store: Store, name: str, session: str | None) -> str:
     with open_log(store) as log:
         for code in log.sessions():
             if session in (None, "", code):
-                csv.writer(text).writerows(table.cells(History(log.read(code))))
+                for _, rows in Source.stored(log, code).cells([table]):
+                    csv.writer(text).writerows(rows)
     return text.getvalue()
+
+
+def _write_tables(sources: Iterable[Source], folder: Path) -> Counter[Table]:
+    counts = Counter[Table]()
+    with ExitStack() as files:
+
+        @cache
+        def writer(table: Table) -> Callable[[list[str]], object]:
+            file = (folder / f"{table.name}.csv").open("w", encoding="utf-8-sig", newline="")
+            write = csv.writer(files.enter_context(file)).writerow
+            write(table.header())
+            return write
+
+        for source in sources:
+            for table, rows in source.cells(TABLES):
+                counts[table] += sum(1 for _ in map(writer(table), rows))
+    return counts

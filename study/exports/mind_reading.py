@@ -1,36 +1,26 @@
 """The mind-reading game's table."""
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
-from models.games.machine import Event
 from models.games.mind_reading.messages import Answered, Asked, Attended, Guessed, Revealed
-from study.exports.conduct import ATTENTION, FLAGS, Conduct, from_surveys
-from study.exports.history import History
-from study.exports.table import PARTICIPANT, Column, Row, Table
-from study.records import Record
+from models.games.settings import StudySettings
+from study.exports.conduct import ATTENTION, FLAGS, Conduct, Everyone
+from study.exports.table import PARTICIPANT, Column, Table, Tables
+from study.history import Game
 
 
-def conduct(history: History) -> Mapping[str, Conduct]:
-    everyone = from_surveys(history)
-    for started, events in history.games():
-        _guesses(events, started.treatment["target"], everyone[started.people[0]])
-    return everyone
+def read(game: Game, settings: StudySettings, everyone: Everyone) -> Tables:
+    [person] = game.started.people
+    guesses = _guesses(game, everyone[person])
+    common = {"participant": person, **game.started.treatment, **everyone[person].cells()}
+    yield GUESSES, (common | guess for guess in guesses)
 
 
-def _rows(history: History) -> Iterator[Row]:
-    everyone = from_surveys(history)
-    for started, events in history.games():
-        [person] = started.people
-        guesses = _guesses(events, started.treatment["target"], everyone[person])
-        common = {"participant": person, **started.treatment, **everyone[person].cells()}
-        yield from (common | guess for guess in guesses)
-
-
-def _guesses(events: list[tuple[Record, Event]], target: str, conduct: Conduct) -> list[Any]:
-    """One game's rows. What they show of the player's conduct is noted on the way."""
+def _guesses(game: Game, conduct: Conduct) -> list[dict[str, Any]]:
+    """What they show of the player's conduct is noted on the way."""
+    target = game.started.treatment["target"]
     rows: list[dict[str, Any]] = []
-    for record, event in events:
+    for record, event in game.events:
         match event:
             case Asked():
                 shown = record.time
@@ -83,5 +73,4 @@ GUESSES = Table(
         ATTENTION,
         FLAGS,
     ),
-    _rows,
 )

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import combinations
 from statistics import fmean
 from typing import Any
@@ -11,20 +11,18 @@ from models.games.events import Left, Started
 from models.games.machine import Event
 from models.games.name_game import messages as m
 from models.games.name_game.settings import NameGameSettings
-from study.exports.conduct import FLAGS, Conduct, from_surveys
-from study.exports.history import History
-from study.exports.table import GROUP, PARTICIPANT, SEAT, Column, Row, Table
+from study.exports.conduct import FLAGS, Everyone, flags_of
+from study.exports.networks import NETWORKS
+from study.exports.table import GROUP, PARTICIPANT, SEAT, Column, Row, Table, Tables
+from study.history import Game
 from study.records import Record
 
 
 class Network:
     """One game's moves and summary, read from its events."""
 
-    def __init__(
-        self, history: History, started: Started, conduct: defaultdict[str, Conduct]
-    ) -> None:
-        self.settings = NameGameSettings.model_validate(history.opened.settings)
-        self.settings = self.settings.treated(started.treatment)
+    def __init__(self, settings: NameGameSettings, started: Started, conduct: Everyone) -> None:
+        self.settings = settings.treated(started.treatment)
         self.started, self.conduct = started, conduct
         self.seated = m.Seated([], [], [], [], [])
         self.moves: list[dict[str, Any]] = []
@@ -115,6 +113,11 @@ class Network:
             "realised_confederate_share": occupied.count("confederate") / len(occupied),
         }
 
+    def edges(self) -> Iterator[Row]:
+        seated = self.seated
+        pairs = combinations(range(len(seated.roles)), 2) if seated.edges is None else seated.edges
+        return ({"group": self.started.game, "seat_a": a + 1, "seat_b": b + 1} for a, b in pairs)
+
     def row(self) -> Row:
         settings, roles = self.settings, self.seated.roles
         since_trigger = self.moves[2 * self.summary.get("trigger_interaction", len(self.moves)) :]
@@ -142,32 +145,14 @@ def _share(flags: list[bool]) -> float | None:
     return fmean(flags) if flags else None
 
 
-def _read(history: History) -> tuple[list[Network], Mapping[str, Conduct]]:
-    everyone, networks = from_surveys(history), []
-    for started, events in history.games():
-        networks.append(network := Network(history, started, everyone))
-        for record, event in events:
-            network.read(record, event)
-    return networks, everyone
-
-
-def conduct(history: History) -> Mapping[str, Conduct]:
-    return history.once(_read)[1]
-
-
-def edges(history: History) -> Iterator[Row]:
-    for network in history.once(_read)[0]:
-        seated = network.seated
-        pairs = combinations(range(len(seated.roles)), 2) if seated.edges is None else seated.edges
-        for a, b in pairs:
-            yield {"group": network.started.game, "seat_a": a + 1, "seat_b": b + 1}
-
-
-def _moves(history: History) -> Iterator[Row]:
-    networks, everyone = history.once(_read)
-    flags = {person: conduct.cells()["flags"] for person, conduct in everyone.items()}
-    for network in networks:
-        yield from (move | {"flags": flags.get(move["participant"])} for move in network.moves)
+def read(game: Game, settings: NameGameSettings, everyone: Everyone) -> Tables:
+    network = Network(settings, game.started, everyone)
+    for record, event in game.events:
+        network.read(record, event)
+    flags = flags_of(game.started.people, everyone)
+    yield MOVES, (move | {"flags": flags.get(move["participant"])} for move in network.moves)
+    yield GROUPS, [network.row()]
+    yield NETWORKS, network.edges()
 
 
 MOVES = Table(
@@ -198,7 +183,6 @@ MOVES = Table(
         Column("resolved_utc", "time", "When the interaction ended."),
         FLAGS,
     ),
-    _moves,
 )
 
 GROUPS = Table(
@@ -245,5 +229,4 @@ GROUPS = Table(
         ),
         Column("started_utc", "time", "When its players were seated."),
     ),
-    lambda history: (network.row() for network in history.once(_read)[0]),
 )

@@ -1,20 +1,11 @@
 """The edges of every network that was played on."""
 
-from collections.abc import Callable, Iterable
-
-from study.exports import color_guess, name_game
-from study.exports.history import History
-from study.exports.table import GROUP, Column, Row, Table
-
-EDGES: dict[str, Callable[[History], Iterable[Row]]] = {
-    "name_game": name_game.edges,
-    "color_guess": color_guess.edges,
-}
+from study.exports.table import GROUP, Column, Table
 
 NETWORKS = Table(
     "networks",
     "an edge",
-    tuple(EDGES),
+    ("name_game", "color_guess"),
     (
         GROUP,
         Column("game", "integer", "The colour game's number within the group. Otherwise empty."),
@@ -22,5 +13,4 @@ NETWORKS = Table(
         Column("seat_a", "integer", "The lower seat."),
         Column("seat_b", "integer", "The higher seat."),
     ),
-    lambda history: EDGES[history.opened.game](history),
 )

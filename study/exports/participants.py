@@ -1,21 +1,15 @@
 """The table of people, with every kind of exit."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from models.games import events
+from models.games.session import Session
 from models.games.survey import SURVEY
-from study.exports import color_guess, mind_reading, name_game
-from study.exports.conduct import ATTENTION, FLAGS, Conduct
-from study.exports.history import History
+from study.exports.conduct import ATTENTION, FLAGS, Conduct, Everyone
 from study.exports.table import PARTICIPANT, Column, Row, Table
-
-CONDUCT: dict[str, Callable[[History], Mapping[str, Conduct]]] = {
-    "mind_reading": mind_reading.conduct,
-    "name_game": name_game.conduct,
-    "color_guess": color_guess.conduct,
-}
+from study.records import Record
 
 MOMENTS = {
     events.Arrived: "arrived_utc",
@@ -25,35 +19,42 @@ MOMENTS = {
 }
 
 
-def _rows(history: History) -> Iterator[Row]:
-    details = defaultdict[str, dict[str, Any]](dict)
-    for record, event in history.events:
-        if isinstance(event, (*MOMENTS,)):
-            details[event.person][MOMENTS[type(event)]] = record.time  # type: ignore[attr-defined]
-        elif isinstance(event, events.Surveyed):
-            details[event.person] |= event.answers
-    session, conduct = history.session, CONDUCT[history.opened.game](history)
-    settings = session.settings
-    for code in session.people:
-        person = session.standing(code, history.now)
-        yield {
-            "study": history.opened.study,
-            "game": history.opened.game,
-            "deviation": bool(settings.deviation),
-            "participant": code,
-            "group": person.game or None,
-            "outcome": person.outcome or "in_progress",
-            "reason": person.reason,
-            "stage": person.stage,
-            "quiz_attempts": person.quiz_attempts,
-            "fee": person.fee(settings),
-            "waiting_pay": person.waiting_pay,
-            "game_pay": person.game_pay,
-            "earnings": person.total(settings),
-            "currency": settings.currency,
-            **conduct[code].cells(),
-            **details[code],
-        }
+class Roster:
+    """What the log says of each person, beyond where they stand."""
+
+    def __init__(self) -> None:
+        self.conduct = Everyone(Conduct)
+        self._details = defaultdict[str, dict[str, Any]](dict)
+
+    def see(self, record: Record, event: Any) -> None:
+        if moment := MOMENTS.get(type(event)):
+            self._details[event.person][moment] = record.time
+        elif type(event) is events.Surveyed:
+            self._details[event.person] |= event.answers
+            self.conduct[event.person].pasted |= event.pasted
+
+    def rows(self, session: Session, now: float) -> Iterator[Row]:
+        settings = session.settings
+        for code in session.people:
+            person = session.standing(code, now)
+            yield {
+                "study": session.opened.study,
+                "game": session.opened.game,
+                "deviation": bool(settings.deviation),
+                "participant": code,
+                "group": person.game or None,
+                "outcome": person.outcome or "in_progress",
+                "reason": person.reason,
+                "stage": person.stage,
+                "quiz_attempts": person.quiz_attempts,
+                "fee": person.fee(settings),
+                "waiting_pay": person.waiting_pay,
+                "game_pay": person.game_pay,
+                "earnings": person.total(settings),
+                "currency": settings.currency,
+                **self.conduct[code].cells(),
+                **self._details[code],
+            }
 
 
 PARTICIPANTS = Table(
@@ -96,5 +97,4 @@ PARTICIPANTS = Table(
         Column("debriefed_utc", "time", "When they confirmed reading the debrief."),
         *(Column(item.name, "text", f"Survey: {item.question}") for item in SURVEY),
     ),
-    _rows,
 )

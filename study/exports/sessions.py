@@ -1,20 +1,20 @@
 """The table of sessions, which records exactly what was run."""
 
 import json
-from collections.abc import Iterator
 
-from study.exports.history import History
 from study.exports.table import Column, Row, Table
+from study.history import History
 
 
-def _rows(history: History) -> Iterator[Row]:
-    yield {
-        **vars(history.opened),
-        "departures": "; ".join(history.opened.departures),
-        "pilot": history.session.settings.pilot,
-        "deviation": history.session.settings.deviation,
-        "opened_utc": history.events[0][0].time,
-        "settings": json.dumps(history.opened.settings, ensure_ascii=False),
+def session_row(history: History) -> Row:
+    opened, settings = history.session.opened, history.session.settings
+    return {
+        **vars(opened),
+        "departures": "; ".join(opened.departures),
+        "pilot": settings.pilot,
+        "deviation": settings.deviation,
+        "opened_utc": history.first.time,
+        "settings": json.dumps(opened.settings, ensure_ascii=False),
     }
 
 
@@ -34,5 +34,4 @@ SESSIONS = Table(
         Column("deviation", "text", "The researcher's reason for a departure."),
         Column("settings", "text", "Every setting as it applied, in JSON."),
     ),
-    _rows,
 )

@@ -1,22 +1,24 @@
-"""A table is its described columns and a function that yields its rows."""
+"""A table is its described columns. Each kind of column has one way of being written."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from models.money import from_cents
 from models.spreadsheet import protect
-from study.exports.history import History
 
 Kind = Literal["word", "text", "integer", "number", "yes_no", "money", "time"]
 Row = Mapping[str, Any]
 
 
+@lru_cache(maxsize=10_000)
 def _text(value: str) -> str:
     return protect(value.replace("\n", " ").replace("\r", " "))  # as oTree's CSV writer does
 
 
+@lru_cache(maxsize=4)
 def _time(value: float) -> str:
     return datetime.fromtimestamp(value, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
 
@@ -27,7 +29,7 @@ WRITERS: dict[Kind, Callable[[Any], str]] = {
     "integer": str,
     "number": lambda value: f"{value:.3f}",
     "yes_no": lambda value: "1" if value else "0",
-    "money": lambda cents: str(from_cents(cents)),
+    "money": cache(lambda cents: str(from_cents(cents))),
     "time": _time,
 }
 
@@ -51,13 +53,12 @@ GROUP = Column("group", "integer", "The group's number within the session, from 
 SEAT = Column("seat", "integer", "The place in the network, from 1.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     name: str
     unit: str  # what a row is
     games: tuple[str, ...]  # empty for all
     own_columns: tuple[Column, ...]
-    rows: Callable[[History], Iterable[Row]]
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -66,12 +67,18 @@ class Table:
     def header(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def covers(self, history: History) -> bool:
-        return not self.games or history.opened.game in self.games
+    def covers(self, game: str) -> bool:
+        return not self.games or game in self.games
 
-    def cells(self, history: History) -> Iterator[list[str]]:
-        """One session's rows, as they stand in the file. A missing value is an empty cell."""
+    def cells(self, session: str, source: str, rows: Iterable[Row]) -> Iterator[list[str]]:
+        """The rows as they stand in the file. A missing value is an empty cell."""
         writers = [(column.name, WRITERS[column.kind]) for column in self.own_columns]
-        start = [_text(history.code), history.opened.source]
-        for row in self.rows(history) if self.covers(history) else ():
-            yield start + ["" if (v := row.get(name)) is None else put(v) for name, put in writers]
+        start = [_text(session), source]
+        for row in rows:
+            get = row.get
+            yield start + [
+                "" if (value := get(name)) is None else put(value) for name, put in writers
+            ]
+
+
+Tables = Iterator[tuple[Table, Iterable[Row]]]

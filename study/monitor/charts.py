@@ -15,7 +15,8 @@ class Chart:
     x: Sequence[float | str]  # words make a chart of points, and numbers one of lines
     observed: Mapping[str, Sequence[float | None]]
     y_max: float = 1.0
-    counts: Sequence[int] = field(default_factory=list)  # behind each point, for its interval
+    counts: Sequence[int] = field(default_factory=list)  # behind each point
+    intervals: Sequence[tuple[float, float] | None] = field(default_factory=list)
 
 
 class Tally(Protocol):
@@ -32,8 +33,3 @@ class Tally(Protocol):
 
 def share(part: float, whole: int) -> float | None:
     return round(part / whole, 4) if whole else None
-
-
-def describe(treatment: Mapping[str, Any]) -> str:
-    """To end a chart's title."""
-    return "".join(f", {name} {value!s:.20}" for name, value in treatment.items())

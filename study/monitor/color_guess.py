@@ -9,8 +9,9 @@ from models.games.color_guess import messages as m
 from models.games.color_guess.scores import count_right
 from models.games.color_guess.settings import ColorGuessSettings
 from models.games.events import Left, Started
+from models.games.lobby.settings import describe
 from models.games.machine import Event
-from study.monitor.charts import Chart, describe, share
+from study.monitor.charts import Chart, share
 
 STEPS = 45
 

@@ -7,6 +7,7 @@ from models.games.events import Ended, Started
 from models.games.machine import Event
 from models.games.mind_reading.messages import Answered, Guessed
 from models.games.mind_reading.settings import MindReadingSettings
+from models.shares import wilson
 from study.monitor.charts import Chart, share
 
 
@@ -39,5 +40,8 @@ class MindReadingTally:
             [*self.conditions, "All"],
             {"Observed": list(map(share, hits, counts))},
             counts=counts,
+            intervals=[
+                wilson(*pair) if pair[1] else None for pair in zip(hits, counts, strict=True)
+            ],
         )
         return {"charts": [chart]}

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from models.games.events import Left, Started
+from models.games.lobby.settings import describe
 from models.games.machine import Event
 from models.games.name_game import messages as m
 from models.games.name_game.settings import NameGameSettings
-from study.monitor.charts import Chart, describe, share
+from study.monitor.charts import Chart, share
 
 NAMES_SHOWN = 5
 NETWORKS_SHOWN = 12

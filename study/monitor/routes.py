@@ -1,7 +1,6 @@
 """The monitor's addresses. Each is behind the admin's login."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +11,24 @@ from models.games.lobby.messages import StartNow
 from models.games.session import Session, Step
 from study.monitor.predictions import predictions
 from study.monitor.snapshot import running
+from study.otree_internals.admin_pages import AdminRequest, Answer
 from study.otree_internals.arrivals import labels_of
 from study.runtime import hub
 from study.sessions import hosted_session
 
+PREFIX = "/monitor/"
 # Not among the static files, which participants can read.
 ASSETS = {path.name: path for path in (Path(__file__).parent / "assets").iterdir()}
 TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
-def asset(otree_session: Any, given: Mapping[str, str]) -> Response:
-    path = ASSETS.get(given["name"])
+def _asset(asked: AdminRequest) -> Response:
+    path = ASSETS.get(asked.given["name"])
     return FileResponse(str(path), media_type=TYPES[path.suffix]) if path else Response(None, 404)
 
 
-def state(otree_session: Any, given: Mapping[str, str]) -> Response:
+def _state(asked: AdminRequest) -> Response:
+    otree_session, given = asked.otree_session, asked.given
     hosted = hosted_session(otree_session)
     labels = labels_of(otree_session) if hosted.session.settings.labels_are_seats else {}
     # Until it is asked for, a preregistered session's outcomes do not even leave the server.
@@ -45,14 +47,14 @@ def state(otree_session: Any, given: Mapping[str, str]) -> Response:
     return Response(json.dumps(snapshot, default=vars), media_type="application/json")
 
 
-def act(otree_session: Any, given: Mapping[str, str]) -> Response:
+def _act(asked: AdminRequest) -> Response:
     command = {
         "start": StartNow(),
         "pause": commands.Pause(paused=True),
         "resume": commands.Pause(paused=False),
-        "remove": commands.Remove(person=given.get("person", "")),
+        "remove": commands.Remove(person=str(asked.given.get("person", ""))),
         "end": commands.EndSession(),
-    }.get(given.get("action", ""))
+    }.get(asked.given.get("action", ""))
     if command is None:
         return Response("unknown action", 400)
 
@@ -60,4 +62,11 @@ def act(otree_session: Any, given: Mapping[str, str]) -> Response:
         session.direct(command, step)
         return step.refusal
 
-    return JSONResponse({"refused": hub.ask(hosted_session(otree_session), direct)})
+    return JSONResponse({"refused": hub.ask(hosted_session(asked.otree_session), direct)})
+
+
+ANSWERS: dict[tuple[str, str], Answer] = {
+    ("GET", "{code}/assets/{name}"): _asset,
+    ("GET", "{code}/state"): _state,
+    ("POST", "{code}/act"): _act,
+}

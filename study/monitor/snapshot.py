@@ -19,7 +19,7 @@ def running(hosted: Hosted, now: float, labels: Mapping[str, str], search: str) 
     session, tally = hosted.session, hosted.watch.tally
     settings, people = session.settings, session.people.values()
     stages = Counter(person.stage for person in people)
-    earned = {person.code: session.earned(person, now) for person in people}
+    earned = {person.code: person.bonus + session.earning(person, now) for person in people}
     fees = sum(person.fee(settings) for person in people)
     pending = sum(stages[stage] for stage in ("instructions", "waiting", "playing"))
     moment, heard = time.time(), hosted.watch.last_heard
@@ -77,5 +77,4 @@ def _lobby(session: Session) -> dict[str, int] | None:
         "here": room.here,
         "ready": len(room.by_status["ready"]),
         "needed": room.next_network.people_seats,
-        "formed": len(room.formed),
     }

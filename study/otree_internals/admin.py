@@ -11,7 +11,8 @@ import otree.views.rest
 from starlette.responses import Response
 
 from models.errors import InputError
-from study.otree_internals.threads import creating_or_exporting
+from study.otree_internals.exports import creating_or_exporting
+from study.otree_internals.routes import unlock
 
 
 def check_new_sessions(
@@ -59,6 +60,7 @@ def _one_transaction() -> Iterator[None]:
 def show_payments(values: Callable[[Any], dict[str, Any]]) -> None:
     """Feed our template for the Payments tab, which would otherwise miss those who dropped out."""
     otree.views.admin.SessionPayments.vars_for_template = lambda view: values(view.session)
+    unlock("/SessionPayments/")
 
 
 def forbid_advancing(reason: str) -> None:

@@ -1,16 +1,17 @@
-"""Admin pages of our own, which belong to no one session."""
+"""Admin pages of our own."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import otree.middleware
 import otree.views.cbv
+from otree.database import db
+from otree.models import Session
 from otree.templating import render
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 from starlette.routing import Route
 
-from study.otree_internals.routes import add_routes
+from study.otree_internals.routes import add_routes, unlock
 
 
 class AdminRequest(otree.views.cbv.AdminView):  # type: ignore[misc]
@@ -20,7 +21,13 @@ class AdminRequest(otree.views.cbv.AdminView):  # type: ignore[misc]
 
     @property
     def given(self) -> dict[str, Any]:
-        return {**(self.get_post_data() or {}), **self.request.path_params}
+        request = self.request
+        return {**request.query_params, **(self.get_post_data() or {}), **request.path_params}
+
+    @property
+    def otree_session(self) -> Any:
+        """The one that `{code}` in the path names."""
+        return db.get_or_404(Session, code=self.request.path_params["code"])
 
     def page(self, template: str, values: Mapping[str, Any], status: int = 200) -> Response:
         response: Response = render(template, self.get_context_data(**values))
@@ -36,8 +43,7 @@ def add_admin_pages(prefix: str, answers: Mapping[tuple[str, str], Answer]) -> N
     add_routes(
         [Route(prefix + path, _view(a), methods=[method]) for (method, path), a in answers.items()]
     )
-    unlocked = otree.middleware._get_paths_without_lock
-    otree.middleware._get_paths_without_lock = lambda: [*unlocked(), prefix]
+    unlock(prefix)
 
 
 def _view(answer: Answer) -> type[AdminRequest]:

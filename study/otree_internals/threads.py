@@ -1,108 +1,43 @@
-"""Takes oTree's slow work off the event loop, which play shares with it."""
+"""Takes the admin's pages and REST calls off the event loop, which play shares with them."""
 
 import asyncio
 import inspect
-import threading
 from collections.abc import Awaitable, Callable
-from types import SimpleNamespace
-from typing import Any, TextIO
+from typing import Any
 
 import otree.channels.consumers
-import otree.database
-import otree.export
 import otree.views.cbv
 from starlette.concurrency import run_in_threadpool
-from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-# oTree's own exports make several queries, and fail if a session appears between two of them.
-creating_or_exporting = threading.Lock()
+Dispatch = Callable[[Any], Awaitable[None]]
 
 
 def admin_views_in_threads() -> None:
-    """Admin pages and REST calls, which include creating a session and the wide export."""
+    """They include creating a session and the wide export."""
     for view in (otree.views.cbv.AdminView, otree.views.cbv.BaseRESTView):
         view.dispatch = _in_thread(view.dispatch)
 
 
-def _in_thread(dispatch: Callable[[Any], Awaitable[None]]) -> Callable[[Any], Awaitable[None]]:
+def send_through(loop: asyncio.AbstractEventLoop) -> None:
+    """From a thread, oTree would write to its sockets on an event loop of its own."""
+    layer = otree.channels.consumers.channel_layer
+    layer.sync_send = lambda group, data: asyncio.run_coroutine_threadsafe(
+        layer.send(group, data), loop
+    )
+
+
+def _in_thread(dispatch: Dispatch) -> Dispatch:
     async def threaded(view: Any) -> None:
-        work, loop = view.inner_dispatch, asyncio.get_running_loop()
+        work = view.inner_dispatch
 
-        def postponed(request: Any) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
-            async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-                _tell_sockets_through(loop)
-                response: Response = await run_in_threadpool(work, request)
-                await (await response if inspect.isawaitable(response) else response)(
-                    scope, receive, send
-                )
+        async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+            response = await run_in_threadpool(work, view.request)
+            if inspect.isawaitable(response):
+                response = await response
+            await response(scope, receive, send)
 
-            return respond
-
-        view.inner_dispatch = postponed
+        view.inner_dispatch = lambda request: respond
         await dispatch(view)
 
     return threaded
-
-
-def _tell_sockets_through(loop: asyncio.AbstractEventLoop) -> None:
-    """From a thread, oTree would write to its sockets on an event loop of its own."""
-    layer = otree.channels.consumers.channel_layer
-
-    def send(group: str, data: Any) -> None:
-        if loop.is_running():
-            asyncio.run_coroutine_threadsafe(layer.send(group, data), loop)
-
-    layer.sync_send = send
-
-
-def exports_in_threads() -> None:
-    """The Data page's downloads, which also held the lock that every page needs."""
-    consumer = otree.channels.consumers.WSExportData
-
-    def export(request: Any) -> list[Any]:
-        replies: list[Any] = []
-
-        async def collect(reply: Any) -> None:
-            replies.append(reply)
-
-        with otree.database.session_scope():
-            asyncio.run(consumer.post_receive_json(SimpleNamespace(send_json=collect), request))
-        return replies
-
-    async def on_receive(self: Any, websocket: Any, request: Any) -> None:
-        for reply in await run_in_threadpool(export, request):
-            await self.send_json(reply)
-
-    def undisturbed(write: Callable[..., None]) -> Callable[..., None]:
-        def locked(*arguments: Any, **options: Any) -> None:
-            with creating_or_exporting:
-                write(*arguments, **options)
-
-        return locked
-
-    consumer.on_receive = on_receive
-    for name in ("export_wide", "export_app"):
-        for module in (otree.export, otree.channels.consumers):
-            setattr(module, name, undisturbed(getattr(module, name)))
-
-
-def write_tables_whole(protect: Callable[[str], str]) -> None:
-    """Our exports arrive as finished CSV text. In oTree's own, text cannot run as a formula."""
-    stock_export, stock_cell = otree.export.custom_export_app, otree.export.sanitize_for_csv
-
-    def export(
-        app: str, file: TextIO, session_code: str | None = None, function_name: str = ""
-    ) -> None:
-        function = otree.export.get_custom_export_functions(app).get(function_name)
-        if whole := getattr(function, "as_csv", None):
-            file.write(whole(session_code))
-        else:
-            stock_export(app, file, session_code, function_name or "custom_export")
-
-    def cell(value: Any) -> Any:
-        risky = isinstance(value, str) and value.lstrip().startswith(tuple("=+-@"))
-        return stock_cell(protect(value) if risky else value)
-
-    otree.export.custom_export_app = otree.channels.consumers.custom_export_app = export
-    otree.export.sanitize_for_csv = cell

@@ -1,6 +1,7 @@
 """The admin's page for recruiting and paying, and each session's Payments tab."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from starlette.responses import RedirectResponse, Response
@@ -13,6 +14,7 @@ from study.recruiting import archives
 from study.recruiting.batches import issue_batch
 from study.recruiting.blocklist import change_list
 from study.recruiting.entry import PROLIFIC_QUERY, study_path
+from study.recruiting.forgetting import forget_person
 from study.recruiting.id_lists import parse_ids
 from study.recruiting.overview import overview, session_overview
 from study.runtime import store
@@ -22,7 +24,6 @@ PREFIX = "/recruiting"
 
 
 def payments_tab(otree_session: Any) -> Any:
-    """Other pages wait for this one, so it must not load the session's games."""
     currency = setting(otree_session, "currency")
     return escaped(session_overview(store, otree_session.code, currency))
 
@@ -57,6 +58,13 @@ def _block(asked: AdminRequest) -> Response:
     return _page(asked, f"IDs read: {len(ids):,}. New to the list: {change_list(store, ids):,}.")
 
 
+def _forget(asked: AdminRequest) -> Response:
+    given = asked.given
+    forget = partial(forget_person, keep_blocked="keep_blocked" in given, unpaid="unpaid" in given)
+    codes = run_apart(forget, store, str(given.get("who", "")))
+    return _page(asked, f"Forgotten. Their participant codes: {', '.join(codes) or 'none'}.")
+
+
 def _batch(asked: AdminRequest) -> Response:
     number = asked.given["number"]
     return _download(f"batch-{number}.zip", archives.batch_zip, number)
@@ -83,6 +91,7 @@ ANSWERS: dict[tuple[str, str], Answer] = {
     ("POST", "/batches"): _explained(_issue),
     ("GET", "/batches/{number:int}"): _explained(_batch),
     ("POST", "/block"): _explained(_block),
+    ("POST", "/forget"): _explained(_forget),
     ("GET", "/block-list.csv"): lambda _: _download("block-list.csv", archives.block_list_file),
     ("GET", "/everything.zip"): lambda _: _download("everything.zip", archives.everything_zip),
 }

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from study.exports.catalog import Source
 from study.exports.files import write_export
-from study.exports.history import History
 from study.log import open_log
 from study.recruiting.batches import by_batch, members
 from study.recruiting.blocklist import list_file, to_keep_out
@@ -27,7 +27,7 @@ def everything_zip(store: Store) -> bytes:
     for batch in by_batch(payments).values():
         private |= {f"issued/{name}": content for name, content in batch_files(batch).items()}
     with tempfile.TemporaryDirectory() as scratch, open_log(store) as log:
-        write_export((History(log.read(code)) for code in log.sessions()), Path(scratch), False)
+        write_export((Source.stored(log, code) for code in log.sessions()), Path(scratch), False)
         export = {f"export/{path.name}": path for path in sorted(Path(scratch).iterdir())}
         return _zipped({**export, **{f"private/{name}": file for name, file in private.items()}})
 

@@ -8,13 +8,12 @@ from itertools import islice
 
 from models.errors import InputError
 from models.spreadsheet import restore
-from study.recruiting.recruits import PROLIFIC_ID
+from study.recruiting.recruits import LABEL, PROLIFIC_ID
 
 MAX_BYTES = 20_000_000
 # In order of preference, and without case, spaces or punctuation.
 HEADINGS = ("participantid", "prolificpid", "prolificid", "participantlabel", "label", "id", "ids")
 HEADER_WITHIN = 20  # rows
-ID = re.compile(r"\w[\w .@+-]{0,99}")
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 Cells = list[tuple[int, str]]  # each with its line
@@ -89,6 +88,6 @@ def _checked(line: int, cell: str) -> str:
         raise InputError(
             f"line {line}: a spreadsheet has rounded an ID to {cell}; use the original"
         )
-    if not ID.fullmatch(found := restore(cell)):
+    if not LABEL.fullmatch(found := restore(cell)):
         raise InputError(f"line {line}: {cell[:40]!r} is not an ID")
     return re.sub(r"^(\d+)\.0+$", r"\1", found)

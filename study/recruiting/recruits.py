@@ -10,6 +10,8 @@ from study.otree_internals.labels import read_labels
 from study.recruiting.register import RECRUITS, register
 from study.store import Store
 
+# oTree's admin pages and exports show labels unescaped, so only plain ones are let in.
+LABEL = re.compile(r"\w[\w .@+-]{0,99}")
 PROLIFIC_ID = re.compile(r"[0-9a-f]{24}", re.IGNORECASE)
 COMPLETION_URL = "https://app.prolific.com/submissions/complete?cc="
 

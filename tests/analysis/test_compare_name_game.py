@@ -119,7 +119,7 @@ def test_a_researchers_rule_is_replayed(save, tmp_path, monkeypatch):
     (tmp_path / "rules").mkdir()
     rule = "def say(mind, dice):\n    return mind.queue[mind.size - 1 if dice.flip(0.75) else 0]\n"
     (tmp_path / "rules" / "echo.py").write_text(rule)
-    monkeypatch.setenv("COORDLAB_STUDIES", str(tmp_path / "studies.toml"))
+    monkeypatch.setenv("COORDLAB_STUDIES", str(tmp_path))
     found = compare(save(pair("x y b", "a b c", roles=("human", "bot")), FILE), models="echo")
     assert found["models"]["mean_probability"][0] == pytest.approx((0 + 0.75) / 2)
 

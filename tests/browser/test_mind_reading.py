@@ -11,8 +11,7 @@ SIGNALS = "RBRRBBRR"
 
 
 def rows(server, session, table):
-    cells = table.cells(history_of(server, session))
-    return [dict(zip(table.header(), row, strict=True)) for row in cells]
+    return history_of(server, session).rows(table)
 
 
 def test_from_consent_to_completion_code_through_a_reload_and_a_kill(server, new_page):

@@ -23,7 +23,7 @@ code_no_consent = "C4"
 @pytest.fixture(autouse=True)
 def _own_study(_no_real_study, tmp_path, monkeypatch):
     (tmp_path / "studies.toml").write_text(READY)
-    monkeypatch.setenv("COORDLAB_STUDIES", str(tmp_path / "studies.toml"))
+    monkeypatch.setenv("COORDLAB_STUDIES", str(tmp_path))
     monkeypatch.chdir(tmp_path)
 
 

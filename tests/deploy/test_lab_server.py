@@ -16,6 +16,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.legacy.client import connect
 
+from coordlab.rehearsal.server import free_port
 from tests.conftest import ROOT
 from tests.deploy.installs import run
 from tests.support.browser import reach_game
@@ -35,11 +36,6 @@ SESSION_TABS = ["StartLinks", "Monitor", "Data", "Payments", "Description", "Edi
 
 def program(name):
     return shutil.which(name) or shutil.which(name, path="/usr/sbin") or pytest.skip(f"no {name}")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def accepts(port):

@@ -84,7 +84,7 @@ def test_awkward_text_is_neither_run_nor_lost(tmp_path):
     table = finished(*people, conditions={"a": "R"})
     for person, text in zip(people, AWKWARD, strict=True):
         table.do(person, commands.AnswerSurvey(answers={"comments": text}))
-    write_export([table.history()], tmp_path, overwrite=False)
+    write_export([table.history().source], tmp_path, overwrite=False)
 
     by_default = pd.read_csv(tmp_path / "participants.csv").comments
     assert [cell.removeprefix("'") for cell in by_default] == AWKWARD
@@ -99,7 +99,11 @@ def test_protection_is_reversible(text):
 
 
 def test_the_codebook_describes_every_column_written(tmp_path):
-    write_export([finished("ann").history(), finished("bob").history()], tmp_path, overwrite=False)
+    write_export(
+        [finished("ann").history().source, finished("bob").history().source],
+        tmp_path,
+        overwrite=False,
+    )
     codebook = (tmp_path / "codebook.md").read_text()
     for path in tmp_path.glob("*.csv"):
         header, *rows = csv.reader(path.read_text("utf-8-sig").splitlines())
@@ -112,9 +116,9 @@ def test_the_codebook_describes_every_column_written(tmp_path):
 def test_an_earlier_export_is_replaced_only_when_asked(tmp_path):
     (tmp_path / "participants.csv").write_text("mine")
     with pytest.raises(InputError, match="--overwrite"):
-        write_export([finished("ann").history()], tmp_path, overwrite=False)
+        write_export([finished("ann").history().source], tmp_path, overwrite=False)
     assert (tmp_path / "participants.csv").read_text() == "mine"
-    assert write_export([finished("ann").history()], tmp_path, True)["participants.csv"] == 1
+    assert write_export([finished("ann").history().source], tmp_path, True)["participants.csv"] == 1
 
 
 def test_exporting_nothing_says_so(cli, tmp_path):

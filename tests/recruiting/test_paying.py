@@ -115,11 +115,22 @@ def test_ids_stay_out_of_the_export_and_go_when_asked(study, cli, tmp_path):
     assert "not open to you" in http_client().get(study.prolific(other)).text
 
 
+def test_the_admin_can_forget_someone_too(study):
+    session, pid = study.open(), new_id()
+    study.play(study.prolific(pid), comments="I live at the mill")
+    assert "&lt;b&gt;" in study.post("forget", who="<b>").text
+    refused = study.post("forget", who=pid)
+    assert (refused.status_code, "pay them first" in refused.text) == (400, True)
+    assert "Forgotten." in study.post("forget", who=pid, unpaid="on", keep_blocked="on").text
+    assert list(coordlab.pay(study.data, sessions=[session["code"]]).status) == ["forgotten"]
+    assert "not open to you" in http_client().get(study.prolific(pid)).text
+
+
 def test_every_address_needs_the_login_and_every_form_its_token(study):
     base = f"{study.server.url}/recruiting"
     for path in ("", "/batches/1", "/block-list.csv", "/everything.zip"):
         assert http_client().get(base + path).url.endswith("/login")
-    for path in ("/batches", "/block"):
+    for path in ("/batches", "/block", "/forget"):
         assert http_client().post(base + path, {"ids": "x"}).url.endswith("/login")
         assert study.admin.post(base + path, {"ids": "x"}).status_code == 403
         assert study.admin.get(base + path).status_code == 405

@@ -24,7 +24,7 @@ def study(tmp_path):
             table = Table("mind_reading", **SHORT | (changes or {}))
             table.enter(*(f"{session}{n}" for n in range(people)))
             table.play_out("optimize")
-            write_export([table.history()], tmp_path / session, False)
+            write_export([table.history().source], tmp_path / session, False)
             arrived = f"2030-01-0{day}T09:00:00Z"
             cells = {
                 "session": session,

@@ -15,7 +15,7 @@ from tests.conftest import ROOT
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COORDLAB_STUDIES", str(tmp_path / "studies.toml"))
+    monkeypatch.setenv("COORDLAB_STUDIES", str(tmp_path))
 
 
 @pytest.mark.parametrize(

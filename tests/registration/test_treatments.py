@@ -34,7 +34,7 @@ def test_observed_outcomes_are_those_simulated(tmp_path, study, changes, model, 
     frozen, table = freeze(study, protocol), Table(study, **changes)
     table.enter(*(f"p{n}" for n in range(people)))
     table.play_out(model, lambda: 3.5 * table.rng.uniform(0.5, 1.5))  # the simulated pace
-    write_export([table.history()], tmp_path, False)
+    write_export([table.history().source], tmp_path, False)
     tables, _ = find_tables(tmp_path, [SESSIONS, *GAMES[study].LAYOUTS, PARTICIPANTS])
     sample = Sample(tables, frozen, protocol, None)
     found = compare_treatments(protocol, sample.planned)

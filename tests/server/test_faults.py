@@ -37,7 +37,7 @@ def playing(server, study="name_game", people=8, changes=NAMING):
         done = thread.submit(asyncio.run, crowd.play(session["session_wide_url"], people, 0, 0))
         yield crowd, session, done
     done.result()
-    summary = audit(crowd, history_of(server, session))
+    summary = audit(crowd, history_of(server, session).records)
     assert (summary["finished"], went_wrong(summary)) == (people, False)
 
 

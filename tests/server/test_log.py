@@ -2,6 +2,8 @@
 
 import asyncio
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -50,8 +52,18 @@ def test_records_come_back_as_written(store, records):
         log.claim()
         log.append(records)
     with open_log(store) as log:
-        assert log.read("session1") == records
+        assert list(log.read("session1")) == records
         assert log.sessions() == log.unfinished() == ["session1"]
+
+
+def test_a_log_longer_than_a_page_comes_back_whole(store, records, monkeypatch):
+    with open_log(store) as log:
+        log.claim()
+        log.append(records)
+        for size in range(1, len(records) + 2):
+            monkeypatch.setattr("study.log.PAGE", size)
+            assert list(log.read("session1")) == records
+            assert [record.seq for record in log.read("session1", "consented")] == [2]
 
 
 def test_a_batch_with_a_repeated_number_is_refused_whole(store, records):
@@ -60,7 +72,7 @@ def test_a_batch_with_a_repeated_number_is_refused_whole(store, records):
         log.append(records[:2])
         with pytest.raises(Exception, match=r"(?i)unique"):
             log.append([records[2], records[1]])
-        assert log.read("session1") == records[:2]
+        assert list(log.read("session1")) == records[:2]
 
 
 def test_one_writer_at_a_time(store):
@@ -83,7 +95,7 @@ def test_a_page_waits_until_its_event_is_stored(hub, monkeypatch):
     disk.set()
     page.join()
     with open_log(hub.store) as log:
-        assert log.read("session1")[-1].event().person == "bob"
+        assert list(log.read("session1"))[-1].event().person == "bob"
 
 
 def test_what_could_not_be_stored_is_refused_and_forgotten(hub, monkeypatch):
@@ -104,6 +116,31 @@ def test_no_session_is_loaded_between_a_failure_and_the_recovery(hub, monkeypatc
     monkeypatch.setattr(hub._ready, "wait", lambda seconds: hub.forget() or True)
     with pytest.raises(Unavailable):
         hub.host("session1")
+
+
+def test_many_who_return_at_once_read_their_session_once(hub, monkeypatch):
+    arrive(hub, "ann")
+    del hub._sessions["session1"]
+    loads, load = [], hub._load
+    monkeypatch.setattr(
+        hub, "_load", lambda *a, **k: loads.append(time.sleep(0.2)) or load(*a, **k)
+    )
+    with ThreadPoolExecutor(8) as threads:
+        assert len(set(threads.map(hub.host, ["session1"] * 8))) == len(loads) == 1
+
+
+def test_a_finished_session_leaves_memory_and_can_come_back(hub, monkeypatch):
+    hosted = hub.host("session1", lambda: Table("mind_reading").session.opened)
+    for command in (commands.Arrive(), *FORMS[:2], commands.Connect()):
+        hub.submit(hosted, "ann", command)
+    monkeypatch.setattr("study.hub.IDLE_SECONDS", 0)
+    hub._tick(hosted)
+    assert hub.at_hand("session1") is hosted
+    hub.ask(hosted, lambda session, step: session.run("ann", commands.Leave(), step))
+    assert list(hosted.session.machines) == [0]
+    hub._tick(hosted)
+    assert hub.at_hand("session1") is None
+    assert hub.host("session1").session.people == hosted.session.people
 
 
 def test_an_error_in_a_timer_stops_neither_the_clock_nor_another_game(hub, monkeypatch):

@@ -127,8 +127,7 @@ def test_a_departure_is_refused_by_name_unless_it_is_marked(sqlite_server, froze
     rows = []
     for mark in ({"pilot": True}, {"deviation": "Pay rose"}):
         arrive(session := sqlite_server.create_session("mind_reading", 1, departing | mark))
-        [cells] = SESSIONS.cells(history_of(sqlite_server, session))
-        rows.append(dict(zip(SESSIONS.header(), cells, strict=True)))
+        rows += history_of(sqlite_server, session).rows(SESSIONS)
     assert [(row["source"], row["deviation"]) for row in rows] == [
         ("pilot", ""),
         ("live", "Pay rose"),

@@ -4,38 +4,19 @@ import csv
 import json
 import os
 import re
-import signal
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 import coordlab
 from coordlab.rehearsal.pages import Visitor
-from coordlab.rehearsal.server import LocalServer, http_client
+from coordlab.rehearsal.server import http_client
 from study.store import Store
 from tests.conftest import ROOT
 from tests.server.test_play import QUICK, finish_game
+from tests.support.otree_server import PATH, OtreeServer
 from tests.support.servers import Socket, arrive, history_of, log_in
-
-PATH = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-
-
-class StockServer(LocalServer):
-    """Started from the checkout by oTree's own command, which has child processes."""
-
-    def __init__(self, command, store):
-        super().__init__(store, PATH)
-        self.command = ["otree", command, f"127.0.0.1:{self.port}"]
-
-    def launch(self, **options):
-        return super().launch(**options, cwd=ROOT, start_new_session=True)
-
-    def kill(self):
-        os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
 
 
 def check_locked(server):
@@ -60,7 +41,7 @@ def test_our_server_is_locked(server):
 @pytest.mark.parametrize("command", ["prodserver", "devserver"])
 def test_stock_servers_are_locked_and_keep_their_data(command, tmp_path, new_database):
     store = Store(tmp_path, new_database() if command == "prodserver" else "")
-    with StockServer(command, store) as server:
+    with OtreeServer(command, ROOT, store) as server:
         check_locked(server)
         visitor, path = arrive(server.create_session("mind_reading", 1, QUICK))
         finish_game(server, path)

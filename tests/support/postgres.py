@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from itertools import count
@@ -10,6 +9,8 @@ from pathlib import Path
 
 import psycopg2
 import pytest
+
+from coordlab.rehearsal.server import free_port
 
 
 def find_binaries():
@@ -23,8 +24,7 @@ class Cluster:
         self.user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self.user:  # PostgreSQL refuses to run as root
             shutil.chown(self.folder, self.user)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.numbers = count()
 
     def __enter__(self):

@@ -10,13 +10,13 @@ from websockets.legacy.client import connect
 
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import LocalServer
-from study.exports.history import History
 from study.log import open_log
 from study.store import Store
+from tests.support.story import Story
 
 
 def local_server(folder, database_url=""):
-    studies = {"COORDLAB_STUDIES": str(folder / "studies.toml")}
+    studies = {"COORDLAB_STUDIES": str(folder)}
     return LocalServer(Store(folder, database_url), studies)
 
 
@@ -40,7 +40,7 @@ log_in = LocalServer.log_in
 
 def history_of(server, session):
     with open_log(server.store) as log:
-        return History(log.read(session["code"]))
+        return Story(log.read(session["code"]))
 
 
 def eventually(condition, seconds=30):

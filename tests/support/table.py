@@ -8,9 +8,8 @@ from models.games.autoplay import autoplay
 from models.games.events import Opened
 from models.games.session import Session, Step
 from models.studies import resolve
-from study.exports.history import History
 from study.hosted import Hosted
-from study.records import refold
+from tests.support.story import Story
 
 
 class Table:
@@ -69,7 +68,7 @@ class Table:
             self.do(person, command) if command else self.step(self.session.tick)
 
     def refolded(self):
-        return refold((record, record.event()) for record in self.records)
+        return self.history().session
 
     def check_refold(self):
         again = self.refolded()
@@ -91,7 +90,7 @@ class Table:
         return [event for record in self.records if isinstance(event := record.event(), kind)]
 
     def history(self):
-        return History(self.records)
+        return Story(self.records)
 
     def rows(self, table):
-        return [dict(zip(table.header(), row, strict=True)) for row in table.cells(self.history())]
+        return self.history().rows(table)

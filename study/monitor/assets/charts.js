@@ -85,7 +85,7 @@ function drawPoints(chart, band, y) {
     ]);
     const own = [label(middle, BOTTOM + 18, `${name} (n = ${chart.counts[place]})`), ...bands];
     if (values[place] === null) return own;
-    const [low, high] = wilson(values[place], chart.counts[place]);
+    const [low, high] = chart.intervals[place];
     const column = x(models.length);
     own.push(line(column, y(low), column, y(high), { stroke: INK, "stroke-width": 2 }));
     return [...own, svg("circle", { cx: column, cy: y(values[place]), r: 6, fill: "white", stroke: INK, "stroke-width": 3, class: "observed" })];
@@ -93,11 +93,6 @@ function drawPoints(chart, band, y) {
   const legend = models.map(([model], n) => [model, marker(n, 24, 7, 6, { fill: COLORS[n % 6] })]);
   const ring = svg("circle", { cx: 24, cy: 7, r: 5, fill: "white", stroke: INK, "stroke-width": 3 });
   return [marks, [...legend, ["Observed, with its 95% interval", ring]]];
-}
-
-function wilson(p, n, z = 1.96) {
-  const half = z * Math.sqrt((p * (1 - p)) / n + (z / n / 2) ** 2);
-  return [-half, half].map((side) => (p + z ** 2 / n / 2 + side) / (1 + z ** 2 / n));
 }
 
 // A circle, square, triangle, diamond, and so on.
