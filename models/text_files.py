@@ -1,8 +1,11 @@
-"""Finds and reads a researcher's small text files."""
+"""Finds and reads a researcher's text files."""
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from models.errors import InputError
 
@@ -21,15 +24,22 @@ def studies_variable() -> dict[str, str]:
     return {"COORDLAB_STUDIES": str(file if file.exists() else file.parent)}
 
 
-def read_text(path: Path, max_bytes: int) -> str:
+@contextmanager
+def open_text(path: Path, max_bytes: int) -> Iterator[TextIO]:
     try:
         if path.stat().st_size > max_bytes:
-            raise InputError(f"{path.name} is larger than {max_bytes:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
+            raise InputError(f"{path} is over the limit of {max_bytes / 1e6:g} MB")
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
     except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8; save it again in that encoding") from None
+        raise InputError(f'{path} is not UTF-8 text; save it as UTF-8, or "CSV UTF-8"') from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    with open_text(path, max_bytes) as file:
+        return file.read()
 
 
 def split_cells(line: str) -> list[str]:

@@ -9,7 +9,7 @@ import io
 import math
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -21,8 +21,9 @@ import pandas as pd
 
 from models.errors import InputError
 from models.spreadsheet import restore
+from models.text_files import open_text
 
-MAX_MEGABYTES = 200
+MAX_BYTES = 200_000_000
 HEADER_WITHIN = 30  # rows from the top
 SEPARATORS = ",;\t|"
 SUFFIXES = {".csv", ".tsv", ".txt"}
@@ -126,22 +127,20 @@ def find_tables(path: Path, layouts: Sequence[Layout]) -> tuple[list[Table], lis
 
 def read_table(path: Path, layouts: Sequence[Layout]) -> Table | None:
     """The table under the first header that fits a layout, if there is one."""
-    text = _read_text(path)
-    top = text[:100_000]
+    top = _top(path)
     for separator in SEPARATORS:
-        for number, row in enumerate(islice(_split(top, separator), HEADER_WITHIN), 1):
+        for number, row in enumerate(islice(_split(io.StringIO(top), separator), HEADER_WITHIN), 1):
             header = [column_name(cell) for cell in row]
             for layout in layouts:
                 if set(layout.marks) <= set(header):
-                    rows = _rows(path, text, separator, after=number, header=row)
+                    rows = _rows(path, separator, after=number, header=row)
                     return Table(path, layout, _frame(path, rows, header))
     return None
 
 
 def read_grid(path: Path) -> Table:
     """A table with no header. Its columns are named 1, 2, 3 and so on."""
-    text = _read_text(path)
-    rows = _rows(path, text, max(SEPARATORS, key=text.count))
+    rows = _rows(path, max(SEPARATORS, key=_top(path).count))
     filled = [n for row in rows.values() for n, cell in enumerate(row, 1) if cell.strip()]
     header = [str(n + 1) for n in range(max(filled, default=0))]
     return Table(path, Layout("grid", ()), _frame(path, rows, header))
@@ -153,30 +152,26 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\s.-]+", "_", name)
 
 
-def _read_text(path: Path) -> str:
-    if path.stat().st_size > MAX_MEGABYTES * 1e6:
-        raise InputError(f"{path} is over the limit of {MAX_MEGABYTES} MB; split it into files")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
+def _top(path: Path) -> str:
+    with open_text(path, MAX_BYTES) as file:
+        return file.read(100_000)
 
 
-def _split(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
-    csv.field_size_limit(MAX_MEGABYTES * 10**6)  # a session's settings may list a whole network
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    csv.field_size_limit(MAX_BYTES)  # a session's settings may list a whole network
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _rows(
-    path: Path, text: str, separator: str, *, after: int = 0, header: Sequence[str] = ()
-) -> Rows:
+def _rows(path: Path, separator: str, *, after: int = 0, header: Sequence[str] = ()) -> Rows:
     """Rows by number, without empty ones, or the header again where two files were joined."""
     rows, number = {}, 0
     heading = list(header[1:])  # the first cell may carry a byte-order mark
     try:
-        for number, row in enumerate(_split(text, separator, strict=True), 1):
-            if number > after and any(map(str.strip, row)) and not (header and row[1:] == heading):
-                rows[number] = tuple(map(sys.intern, row))  # most cells repeat
+        with open_text(path, MAX_BYTES) as file:
+            for number, row in enumerate(_split(file, separator, strict=True), 1):
+                repeated = header and row[1:] == heading
+                if number > after and any(map(str.strip, row)) and not repeated:
+                    rows[number] = tuple(map(sys.intern, row))  # most cells repeat
     except csv.Error as error:
         raise InputError(f"{path}, row {number + 1}: check the quotation marks ({error})") from None
     return rows

@@ -89,7 +89,7 @@ def test_another_encoding_is_refused_with_the_remedy(read):
 
 
 def test_an_oversized_file_is_refused(read, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_MEGABYTES", 1e-5)
+    monkeypatch.setattr(tables, "MAX_BYTES", 10)
     with pytest.raises(InputError, match="over the limit"):
         read(CLEAN)
 

@@ -10,18 +10,12 @@ partner                        empty where the file does not say
 partner_round, partner_human
 """
 
-import unicodedata
-
 import pandas as pd
 
 BLANK = ""
 PLAYER = ["network", "player"]
 MOVE = [*PLAYER, "round"]
 ROLES = ("human", "bot", "confederate")
-
-
-def normalise(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def people(moves: pd.DataFrame, blanks: str = "skip") -> pd.DataFrame:
