@@ -3,6 +3,7 @@
 examples:
   python -m benchmarks.features  # everything
   python -m benchmarks.features name_game --only compare --keep /tmp/inputs
+  python -m benchmarks.features name_game --postgres
 """
 
 import argparse
@@ -15,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +27,7 @@ from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import LocalServer
 from study.log import open_log
 from study.store import Store
+from tests.support.postgres import Cluster, find_binaries
 
 # People in a session, and sessions.
 SIZES = {
@@ -64,16 +67,16 @@ ADMIN_PAGES = (
     "/recruiting/everything.zip",
     *("/monitor/{code}/state", "/monitor/{code}/state"),  # the first reads the log
 )
+LARGEST_TABLES = {"mind_reading": "guesses", "name_game": "moves", "color_guess": "proposals"}
 Cost = tuple[float, float]  # processor seconds, and peak megabytes
 Job = tuple[str, Callable[[], Cost]]
 
 
-def python(folder: Path, *arguments: str) -> Cost:
+def python(folder: Path, database: str, *arguments: str) -> Cost:
     shutil.rmtree(folder / "out", ignore_errors=True)
     (folder / "out").unlink(missing_ok=True)
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
-    environment.pop("DATABASE_URL", None)  # which may hold a real study
-    environment["COORDLAB_STORE"] = "data"
+    environment |= {"COORDLAB_STORE": "data", "DATABASE_URL": database}  # never a real study's
     child = subprocess.Popen(
         [sys.executable, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL
     )
@@ -83,17 +86,23 @@ def python(folder: Path, *arguments: str) -> Cost:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def commands(folder: Path, listed: dict[str, str], study: str = "") -> Iterator[Job]:
+def commands(
+    folder: Path, listed: dict[str, str], study: str, database: str, new_database: Callable[[], str]
+) -> Iterator[Job]:
+    def run(*arguments: str) -> Cost:
+        restoring = any("restore" in argument for argument in arguments)
+        return python(folder, new_database() if restoring else database, *arguments)
+
     for line, call in listed.items():
         line, call = line.format(study=study), call.format(study=study)
-        yield line, partial(python, folder, "-m", "coordlab", *line.split())
+        yield line, partial(run, "-m", "coordlab", *line.split())
         if call:
-            yield call, partial(python, folder, "-c", f"import coordlab; coordlab.{call}")
+            yield call, partial(run, "-c", f"import coordlab; coordlab.{call}")
 
 
-def pages(folder: Path) -> Iterator[Job]:
+def pages(folder: Path, study: str, database: str) -> Iterator[Job]:
     """The time includes the server's child processes, and the memory is its own afterwards."""
-    with open_log(store := Store(folder / "data")) as log:
+    with open_log(store := Store(folder / "data", database)) as log:
         code = log.sessions()[0]
     with LocalServer(store) as server:
         process, admin, visitor = psutil.Process(server.process.pid), server.log_in(), Visitor()
@@ -106,20 +115,26 @@ def pages(folder: Path) -> Iterator[Job]:
         def fetch(path: str) -> None:
             admin.get(server.url + path.format(code=code)).raise_for_status()
 
+        def download(query: str) -> None:
+            server.rest("GET", f"/api/export_{query}").raise_for_status()
+
         for path in ADMIN_PAGES:
             yield f"page {path}", partial(served, partial(fetch, path))
+        ours = f"app_custom?app={study}&function_name=custom_export_{LARGEST_TABLES[study]}"
+        for name, query in [("our largest table", ours), ("oTree's wide table", "wide")]:
+            yield f"download {name}", partial(served, partial(download, query))
         link = server.rest("GET", f"/api/sessions/{code}", participant_labels=[]).json()
         reach = partial(visitor.reach_game, link["session_wide_url"])
         yield "pages from consent to the game", partial(served, reach)
 
 
-def prepare(folder: Path, study: str, people: int, sessions: int) -> None:
+def prepare(folder: Path, database: str, study: str, people: int, sessions: int) -> None:
     """In other processes, since a child's peak memory starts from its parent's."""
     folder.mkdir(parents=True)
-    arguments = f"Path('data').resolve(), {study!r}, {people}, {sessions}"
-    python(folder, "-c", f"from benchmarks.stores import Path, build; build({arguments})")
-    python(folder, "-m", "coordlab", "export", "--out", "export")
-    python(folder, "-m", "coordlab", "backup", "--out", "backup.zip")
+    build = f"from benchmarks.stores import build; build({study!r}, {people}, {sessions})"
+    python(folder, database, "-c", build)
+    python(folder, database, "-m", "coordlab", "export", "--out", "export")
+    python(folder, database, "-m", "coordlab", "backup", "--out", "backup.zip")
 
 
 def report(title: str, jobs: Iterator[Job], only: str) -> None:
@@ -132,17 +147,19 @@ def report(title: str, jobs: Iterator[Job], only: str) -> None:
             print(f"  {name:54}{seconds:8.2f}{wall:8.2f}{megabytes:6.0f}", flush=True)
 
 
-def main(parts: list[str], only: str, inputs: Path) -> None:
+def main(parts: list[str], only: str, inputs: Path, new_database: Callable[[], str]) -> None:
     for study in parts:
         if study == "no_data":
-            report("no data", commands(inputs, WITHOUT_DATA), only)
+            report("no data", commands(inputs, WITHOUT_DATA, "", "", new_database), only)
         for size, (people, sessions) in SIZES.get(study, {}).items():
+            database = new_database()
             if not (made := inputs / f"{study}-{size}").exists():
-                prepare(made, study, people, sessions)
+                prepare(made, database, study, people, sessions)
             with tempfile.TemporaryDirectory() as scratch:  # paying and forgetting change the data
                 folder = shutil.copytree(made, Path(scratch, "copy"))
-                report(f"{study}, {people * sessions:,} people", pages(folder), only)
-                report("", commands(folder, WITH_DATA, study), only)
+                title = f"{study}, {people * sessions:,} people"
+                report(title, pages(folder, study, database), only)
+                report("", commands(folder, WITH_DATA, study, database, new_database), only)
 
 
 if __name__ == "__main__":
@@ -151,7 +168,11 @@ if __name__ == "__main__":
     )
     parser.add_argument("parts", nargs="*", default=["no_data", *SIZES], help="no_data, or games")
     parser.add_argument("--only", default="", help="a pattern for the features to time")
-    parser.add_argument("--keep", type=Path, help="a folder in which inputs are kept for next time")
+    kept = parser.add_mutually_exclusive_group()
+    kept.add_argument("--keep", type=Path, help="a folder in which inputs are kept for next time")
+    kept.add_argument("--postgres", action="store_true", help="in place of SQLite")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        main(args.parts, args.only, args.keep or Path(temporary))
+    with ExitStack() as stack:
+        inputs = args.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        cluster = stack.enter_context(Cluster(find_binaries())) if args.postgres else None
+        main(args.parts, args.only, inputs, cluster.new_database if cluster else lambda: "")
