@@ -35,6 +35,7 @@ def install() -> None:
     database.use_database(
         store.otree_url, POSTGRES_TIMEOUTS if store.database_url else {"check_same_thread": False}
     )
+    database.index_links()
     routes.wrap_application(lambda otree, static: Https(Gateway(otree, static)))
     routes.add_routes(
         [

@@ -10,6 +10,9 @@ import sqlalchemy
 from otree.models import Participant, Session
 from starlette.responses import RedirectResponse, Response
 
+PLAIN_LABEL = sqlalchemy.func.lower(sqlalchemy.func.trim(Participant.label))
+sqlalchemy.Index("participant_by_label", PLAIN_LABEL)  # made with oTree's table
+
 
 def start_demo(study: str) -> RedirectResponse:
     """Create a session for one person, and send them into it."""
@@ -23,8 +26,7 @@ def start_link(participant: Participant) -> str:
 
 def labelled(label: str) -> list[Participant]:
     """Everyone in any session with this label, however it was typed."""
-    stored = sqlalchemy.func.lower(sqlalchemy.func.trim(Participant.label))
-    return list(Participant.objects_filter(stored == sqlalchemy.func.lower(label.strip())))
+    return list(Participant.objects_filter(PLAIN_LABEL == sqlalchemy.func.lower(label.strip())))
 
 
 def labels_of(session: Session) -> dict[str, str]:

@@ -29,3 +29,16 @@ def use_database(url: str, connect_args: Mapping[str, Any]) -> None:
     # The timeout worker's first query is never committed, and would lock SQLite for good.
     worker = otree.tasks.Worker
     worker.__init__ = otree.database.session_scope()(worker.__init__)
+
+
+def index_links() -> None:
+    """Without these, each page reads every player of every session ever run to find its own."""
+
+    def add(metadata: Any, *_: Any, **__: Any) -> None:
+        for table in metadata.tables.values():
+            # oTree's indexes of these two match nearly every row, yet SQLite would choose them.
+            also = [column for column in table.c if column.name in ("round_number", "visited")]
+            for link in table.foreign_keys:
+                sqlalchemy.Index(None, link.parent, *also)
+
+    sqlalchemy.event.listen(otree.database.AnyModel.metadata, "before_create", add, once=True)

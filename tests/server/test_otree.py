@@ -4,7 +4,9 @@ import csv
 import json
 import os
 import re
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -185,3 +187,17 @@ def test_the_admin_cannot_consent_for_someone(sqlite_server):
         admin.post(f"{sqlite_server.url}/AdvanceSession/{session['code']}", form).status_code == 409
     )
     assert visitor.reload().name == "Consent"
+
+
+@pytest.mark.parametrize(
+    ("table", "where", "searched"),
+    [
+        ("intake_player", "participant_id = 1 AND round_number = 1", "participant_id=?"),
+        ("otree_participant", "session_id = 1 AND visited = 0 ORDER BY id", "session_id=?"),
+        ("otree_participant", "lower(trim(label)) = 'a1'", "participant_by_label"),
+    ],
+)
+def test_an_arrival_does_not_read_through_other_sessions(sqlite_server, table, where, searched):
+    with closing(sqlite3.connect(sqlite_server.store.folder / "otree.sqlite3")) as database:
+        plan = database.execute(f"EXPLAIN QUERY PLAN SELECT * FROM {table} WHERE {where}")
+        assert searched in plan.fetchone()[-1]
