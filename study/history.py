@@ -1,6 +1,6 @@
 """The way back from a session's records to the session, in one pass.
 
-Only the games under way are held in memory, and only those are ever played again.
+A game is held in memory until it and all before it are over. Only those under way are played again.
 """
 
 from collections import deque

@@ -7,6 +7,7 @@
 
 import asyncio
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -72,7 +73,7 @@ class Hub:
                 return hosted
             try:
                 with open_log(self.store) as log:
-                    hosted = self._load(log, code, hold=0.0)
+                    hosted = self._load(log, code)
             except Exception as error:
                 logger.error("Cannot read session %s: %r", code, error)
                 raise Unavailable from error
@@ -148,16 +149,16 @@ class Hub:
     # For the writer's thread.
 
     def recover(self, log: Log) -> None:
+        loaded = []
         for code in log.unfinished():
             try:
-                hosted = self._load(log, code, RECONNECT_SECONDS)
+                loaded.append(self._load(log, code))
             except Exception:
                 log.ping()  # raises if the trouble is the log's and not this session's
                 logger.exception("Cannot resume session %s", code)
-            else:
-                assert hosted
-                with self._lock:
-                    self._adopt(hosted)
+        with self._lock:  # no clock may run before now, as no view could be sent
+            for hosted in filter(None, loaded):
+                self._adopt(hosted, RECONNECT_SECONDS)
         self._ready.set()
 
     def forget(self) -> None:
@@ -193,17 +194,18 @@ class Hub:
         except Exception:
             logger.exception("Error in session %s", hosted.code)
 
-    def _load(self, log: Log, code: str, hold: float) -> Hosted | None:
+    def _load(self, log: Log, code: str) -> Hosted | None:
         if not (first := next(records := log.read(code), None)):
             return None
         history = History(chain([first], records))
         watch = Watch(history.session.settings)
         session, last = history.refold(watch.see), history.last
-        clock = SessionClock(self.clock, last.clock, hold)
+        clock = SessionClock(self.clock, last.clock, hold=math.inf)
         return Hosted(code, session, clock, last.seq + 1, self._seed, watch)
 
-    def _adopt(self, hosted: Hosted) -> None:
+    def _adopt(self, hosted: Hosted, hold: float = 0.0) -> None:
         self._sessions[hosted.code] = hosted
+        hosted.clock.set(hosted.clock.now(), hold)
         with self._job(hosted) as job, hosted.step(job) as step:
             hosted.session.resume(step)
 

@@ -129,6 +129,26 @@ def test_many_who_return_at_once_read_their_session_once(hub, monkeypatch):
         assert len(set(threads.map(hub.host, ["session1"] * 8))) == len(loads) == 1
 
 
+def test_no_clock_runs_while_other_sessions_are_still_being_read(store, hub, monkeypatch):
+    for code in ("session1", "session2"):
+        hosted = hub.host(code, lambda: Table("mind_reading").session.opened)
+        for command in (commands.Arrive(), *FORMS[:2], commands.Connect()):
+            hub.ask(hosted, lambda session, step, c=command: session.run("ann", c, step), "ann")
+    hub.stop()
+    again, now = Hub(store), [0.0]
+    monkeypatch.setattr(again.clock, "now", lambda: now[0])
+    load = again._load
+
+    def slowly(*arguments):
+        now[0] += 100
+        return load(*arguments)
+
+    monkeypatch.setattr(again, "_load", slowly)
+    with open_log(store) as log:
+        again.recover(log)
+    assert [again.at_hand(code).clock.now() < 50 for code in ("session1", "session2")] == [True] * 2
+
+
 def test_a_finished_session_leaves_memory_and_can_come_back(hub, monkeypatch):
     hosted = hub.host("session1", lambda: Table("mind_reading").session.opened)
     for command in (commands.Arrive(), *FORMS[:2], commands.Connect()):
