@@ -17,16 +17,17 @@ SECOND_NAMES = {"target", "to", "seat_b"}
 def read_edge_list(path: Path) -> Edges:
     """Edges between seats from 1, however the file numbers them. Each stands once."""
     edges, columns, width = set[tuple[int, int]](), (0, 1), 2
-    lines, headed = read_text(path, MAX_BYTES).splitlines(), False
-    for number, line in enumerate(lines, 1):
+    headed, doubtful = False, 0
+    for number, line in enumerate(read_text(path, MAX_BYTES).splitlines(), 1):
         cells = _cells(COMMENT.sub("", line))
-        numbers = [cell for cell in cells if SEAT.fullmatch(cell)]
         if not any(cells):
             continue
-        wordy = not (numbers and (len(cells) > 1 or cells == numbers)) or cells == ["", "0", "1"]
-        if wordy and not edges and not headed and "#" not in cells[0]:  # a title, or the header
-            (columns, width), headed = _columns(cells), len(cells) > 1
-            continue
+        if not edges:
+            named = FIRST_NAMES & set(cells) and SECOND_NAMES & set(cells)
+            if named or (not headed and _is_heading(cells)):
+                (columns, width), headed = _columns(cells), len(cells) > 1
+                continue
+            doubtful = number if cells == ["0", "1"] and not (headed or "{}" in line) else 0
         pair = [cells[column] for column in columns] if len(cells) == width else []
         if len(pair) != 2 or not all(map(SEAT.fullmatch, pair)):
             raise InputError(
@@ -39,9 +40,9 @@ def read_edge_list(path: Path) -> Edges:
         edges.add((a, b))
     if not edges:
         raise InputError(f"{path.name} has no line with two seat numbers")
-    if lines[0] == "0,1" and sum(0 in edge for edge in edges) == 1:
+    if doubtful and sum(0 in edge for edge in edges) == 1:
         raise InputError(
-            f"{path.name}, line 1: 0,1 could be an edge or the header that pandas writes. "
+            f"{path.name}, line {doubtful}: 0,1 could be an edge or the header that pandas writes. "
             "Begin the file with the header source,target."
         )
     seats = {seat: place for place, seat in enumerate(sorted(set().union(*edges)), 1)}
@@ -53,6 +54,12 @@ def _cells(line: str) -> list[str]:
     words = cells[0].split()
     spaced = len(cells) == 1 and words and (SEAT.fullmatch(words[0]) or words[0] in FIRST_NAMES)
     return words if spaced else cells
+
+
+def _is_heading(cells: list[str]) -> bool:
+    """A title or a header, and not a damaged edge."""
+    worded = any(character.isalpha() for character in "".join(cells)) and "#" not in cells[0]
+    return cells == ["", "0", "1"] or (worded and not any(map(SEAT.fullmatch, cells)))
 
 
 def _columns(header: list[str]) -> tuple[tuple[int, int], int]:

@@ -1,11 +1,32 @@
 """Checks settings and options, and says in one line what is wrong with them."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from models.errors import InputError, did_you_mean
+
+
+def plain_words(value: Any) -> Any:
+    """Text, or each text in a list, in lower case and without stray spaces."""
+    if isinstance(value, list):
+        return [one.strip().lower() if isinstance(one, str) else one for one in value]
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _is_choice(annotation: Any) -> bool:
+    return get_origin(annotation) is Literal or any(map(_is_choice, get_args(annotation)))
+
+
+Word = Annotated[str, BeforeValidator(plain_words)]
 
 
 class Strict(BaseModel):
@@ -28,6 +49,12 @@ class Strict(BaseModel):
         if isinstance(value, bool) and field.annotation is not bool:
             raise ValueError("cannot be true or false")
         return value
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _choices_in_any_case(cls, value: Any, info: ValidationInfo) -> Any:
+        field = cls.model_fields[str(info.field_name)]
+        return plain_words(value) if _is_choice(field.annotation) else value
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from models.money import format_money
 from models.validation import Strict
@@ -14,6 +14,7 @@ Money = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=2)]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
 Limit = Annotated[float, Field(gt=0, le=86_400)]
 Text = Annotated[str, Field(max_length=50_000)]
+Currency = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{3}$", to_upper=True)]
 Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
 
 CONSENT = """\
@@ -70,7 +71,7 @@ class StudySettings(Strict):
         False,
         description="Participant labels name lab seats, not people, so they may come again.",
     )
-    currency: str = Field("USD", pattern=r"^[A-Z]{3}$", description="Three-letter currency code.")
+    currency: Currency = Field("USD", description="Three-letter currency code.")
     participation_fee: Money = Field(
         Decimal("1.00"), description="Paid on top of the game's earnings."
     )

@@ -12,7 +12,10 @@ from study.recruiting.recruits import LABEL, PROLIFIC_ID
 
 MAX_BYTES = 20_000_000
 # In order of preference, and without case, spaces or punctuation.
-HEADINGS = ("participantid", "prolificpid", "prolificid", "participantlabel", "label", "id", "ids")
+HEADINGS = (
+    *("participantid", "prolificpid", "prolificid", "workerid", "participantlabel"),
+    *("label", "id", "ids"),
+)
 HEADER_WITHIN = 20  # rows
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
@@ -79,6 +82,12 @@ def _plain_list(text: str) -> Cells:
         raise InputError(
             f"line {spaced[0]} may be a title, or several IDs; give one ID a line, under the "
             "heading 'Participant id'"
+        )
+    numbered = [any(map(str.isdigit, cell)) for _, cell in cells]
+    if numbered[1:] and all(numbered[1:]) and not numbered[0]:
+        raise InputError(
+            f"line {cells[0][0]} may be a title, or an ID; put the heading 'Participant id' "
+            "directly above the first ID"
         )
     return cells
 

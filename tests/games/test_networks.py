@@ -35,6 +35,7 @@ def test_a_lattice_is_a_ring_and_a_small_world_rewires_some_of_it():
         "\ufeffMy network 2\r\n\r\nFrom;To\r\n10;3\r\n 2.0 ; 1 \r\n;\r\n3;2\r\n2;3",
         "# from networkx\n0 1 {}\n1 2 {}\n2 3 {}\n",
         '"","V1","V2"\n"1",1,2\n"2",2,3\n"3",3,4\n',
+        "Ring, wave A\nsource,target\n0,1\n1,2\n2,3\n",
         "weight\ttarget\tsource\n5\t1\t2\n5\t2\t3\n5\t3\t4\n",
     ],
 )
@@ -54,6 +55,8 @@ def test_an_edge_list_reads_the_same_however_it_was_saved(tmp_path, text):
         ("a,b\nb,c\n1,2", "line 2"),
         ("from,to\n#REF!,2\n2,3", "line 2"),
         ("0,1\n1,2\n2,3", "pandas"),
+        ("\nMy ring\n0;1\n1;2\n2;3\n3;1", "line 3: 0,1 could be"),
+        ("1-2\n2,3\n3,1", "line 1"),
     ],
 )
 def test_an_unclear_edge_list_is_refused(tmp_path, text, message):

@@ -79,3 +79,21 @@ def test_a_named_studies_file_must_exist(tmp_path, monkeypatch):
         load_studies()
     (tmp_path / "mine.toml").write_text('[mine]\npreset = "name_game"\n')
     assert "mine" in load_studies()
+
+
+def test_letter_case_and_stray_spaces_change_no_setting(tmp_path):
+    clean = """
+[names]
+preset = "name_game"
+currency = "GBP"
+bot_model = "luce"
+treatments = [{ network = "lattice" }, { bot_model = "tp" }]
+[colors]
+preset = "color_guess"
+games = ["random", "lattice"]
+order = "listed"
+"""
+    typed = clean.replace("GBP", " gbp").replace("network", "Network")
+    for word in ("luce", "lattice", "tp", "random", "listed"):
+        typed = typed.replace(word, f"{word.title()} ")
+    assert studies_from(tmp_path, typed) == studies_from(tmp_path, clean)

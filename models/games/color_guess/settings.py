@@ -12,6 +12,7 @@ from models.games.lobby.settings import MAX_PLAYERS, GroupSettings
 from models.games.settings import Limit, Money, Seconds
 from models.money import to_cents
 from models.networks import check_network, seats_for
+from models.validation import Word
 
 Network = Literal["automata", "random", "lattice"]
 PALETTE = "RBYGPO"  # red, blue, yellow, green, purple, orange
@@ -79,7 +80,7 @@ class ColorGuessSettings(GroupSettings):
     )
     absence_seconds: Limit = Field(60.0, description="A closed tab drops a player after this long.")
     stand_ins: bool = Field(False, description="A bot replaces a dropout from the next game on.")
-    bot_model: str = Field("bayes", description="The rule that bots and automata play by.")
+    bot_model: Word = Field("bayes", description="The rule that bots and automata play by.")
     bot_s: float | None = Field(
         None,
         ge=SMALLEST,

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from models.errors import InputError, did_you_mean
 from models.games.settings import Limit, Money, StudySettings
+from models.validation import plain_words
 
 MAX_PLAYERS = 2000
 
@@ -41,6 +42,14 @@ class GroupSettings(StudySettings):
         False, description="Even a full lobby waits for the experimenter, or for its limit."
     )
     waiting_pay: Money = Field(Decimal("0.15"), description="Earned per minute in the lobby.")
+
+    @field_validator("treatments")
+    @classmethod
+    def _in_any_case(cls, treatments: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        plain = [{plain_words(k): plain_words(v) for k, v in one.items()} for one in treatments]
+        if list(map(len, plain)) != list(map(len, treatments)):
+            raise ValueError("a setting is given twice, in different letter case")
+        return plain
 
     @model_validator(mode="after")
     def _check_seats(self) -> Self:

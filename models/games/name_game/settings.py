@@ -15,6 +15,7 @@ from models.games.name_game.names import COMMON_NAMES, normalise, objection
 from models.games.settings import Limit, Money, Seconds
 from models.learners import Learner
 from models.networks import Edges, Topology, check_edges, check_network, seats_for, unreachable_seat
+from models.validation import Word
 
 PICTURE_TYPES = (".jpg", ".jpeg", ".png", ".webp")
 MAX_PICTURE_BYTES = 10_000_000
@@ -82,7 +83,7 @@ class NameGameSettings(GroupSettings):
     )
     blocked_names: list[Name] = Field([], max_length=10_000, description="Names that are refused.")
     stand_ins: bool = Field(False, description="A bot takes over a dropout's seat and memory.")
-    bot_model: str = Field("tp", pattern=r"^\w+$", description="The rule that bots play by.")
+    bot_model: Word = Field("tp", pattern=r"^\w+$", description="The rule that bots play by.")
     bot_memory: int = Field(12, ge=1, le=1000, description="The size of their memory.")
     bot_names: int = Field(
         10,
