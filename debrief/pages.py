@@ -29,6 +29,10 @@ class Survey(StagePage):
     def refilled(cls, form: Form) -> dict[str, Any]:
         return {"survey": [vars(item) | {"answer": form.get(item.name, "")} for item in SURVEY]}
 
+    def submitted(self, player: Any, form: Form) -> dict[str, Any] | None:
+        forgotten = recruit_of(store, player.participant.code, None).route == "forgotten"
+        return super().submitted(player, {} if forgotten else form)
+
     @classmethod
     def command(cls, settings: StudySettings, form: Form) -> AnswerSurvey:
         answers = {}

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+from contextlib import nullcontext
 from urllib.parse import parse_qsl
 
 from starlette.datastructures import MutableHeaders
@@ -12,7 +13,7 @@ from models.garbage import collect_briefly
 from study import sockets
 from study.allowance import Allowance
 from study.markup import BUSY, notice
-from study.otree_internals.threads import send_through
+from study.otree_internals.threads import SLOW_PATHS, send_through, slow_turn
 from study.recruiting.recruits import LABEL
 from study.runtime import hub
 
@@ -81,7 +82,8 @@ class Gateway:
                 await send(message)
 
         try:
-            await self.otree(scope, replay, send_unless_failed)
+            async with slow_turn if scope["path"].startswith(SLOW_PATHS) else nullcontext():
+                await self.otree(scope, replay, send_unless_failed)
         except Exception:
             logger.exception("Error in a page")
         if status in (0, 500):  # most likely the database, and the same request will work again

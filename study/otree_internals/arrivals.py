@@ -26,7 +26,7 @@ def start_link(participant: Participant) -> str:
 
 def labelled(label: str) -> list[Participant]:
     """Everyone in any session with this label, however it was typed."""
-    return list(Participant.objects_filter(PLAIN_LABEL == sqlalchemy.func.lower(label.strip())))
+    return list(Participant.objects_filter(sqlalchemy.func.lower(label.strip()) == PLAIN_LABEL))
 
 
 def labels_of(session: Session) -> dict[str, str]:

@@ -11,6 +11,8 @@ import otree.database
 import otree.export
 from starlette.concurrency import run_in_threadpool
 
+from study.otree_internals.threads import slow_turn
+
 # oTree's own exports make several queries, and fail if a session appears between two of them.
 creating_or_exporting = threading.Lock()
 
@@ -30,7 +32,9 @@ def exports_in_threads() -> None:
         return replies
 
     async def on_receive(self: Any, websocket: Any, request: Any) -> None:
-        for reply in await run_in_threadpool(export, request):
+        async with slow_turn:
+            replies = await run_in_threadpool(export, request)
+        for reply in replies:
             await self.send_json(reply)
 
     def undisturbed(write: Callable[..., None]) -> Callable[..., None]:

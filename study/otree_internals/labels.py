@@ -6,6 +6,7 @@ from typing import Any
 
 import sqlalchemy as sql
 
+from study.database_errors import explained
 from study.store import Store
 
 PARTICIPANTS = sql.table(
@@ -24,16 +25,19 @@ def read_labels(store: Store, sessions: Sequence[str] | None = None) -> dict[str
         return {code: (label or "").strip() for code, label in rows}
 
 
-def erase_labels(store: Store, codes: Sequence[str]) -> None:
+@contextmanager
+def erasing_labels(store: Store, codes: Sequence[str]) -> Iterator[None]:
+    """They are erased only if the block succeeds."""
     with _database(store) as database:
         if database:
             chosen = PARTICIPANTS.c.code.in_(codes)
             database.execute(PARTICIPANTS.update().where(chosen).values(label=None))
+        yield
 
 
 @contextmanager
 def _database(store: Store) -> Iterator[Any]:
     """A transaction, or None if oTree has made no tables."""
     engine = sql.create_engine(store.otree_url, poolclass=sql.pool.NullPool)
-    with engine.begin() as connection:
+    with explained(), engine.begin() as connection:
         yield connection if engine.dialect.has_table(connection, PARTICIPANTS.name) else None

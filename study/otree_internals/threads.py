@@ -12,6 +12,10 @@ from starlette.types import Receive, Scope, Send
 
 Dispatch = Callable[[Any], Awaitable[None]]
 
+# Slow admin requests wait here, where they take up none of the few threads that pages need.
+slow_turn = asyncio.Semaphore(2)
+SLOW_PATHS = ("/recruiting", "/SessionPayments/", "/session_data/", "/Export", "/api/export")
+
 
 def admin_views_in_threads() -> None:
     """They include creating a session and the wide export."""

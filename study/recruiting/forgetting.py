@@ -4,12 +4,12 @@ from typing import Any
 
 from models.errors import InputError
 from models.games.events import Surveyed
-from study.otree_internals.labels import erase_labels
+from study.otree_internals.labels import erasing_labels
 from study.records import Record, encode
-from study.recruiting.blocklist import change_list, is_blocked
+from study.recruiting.blocklist import is_blocked
 from study.recruiting.payments import Payment, read_payments
 from study.recruiting.recruits import Recruit, read_recruits
-from study.recruiting.register import EVENTS, PAYOUTS, RECRUITS, register
+from study.recruiting.register import BLOCKED, EVENTS, PAYOUTS, RECRUITS, register
 from study.store import Store
 
 
@@ -30,11 +30,14 @@ def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -
     if not unpaid and (owed := next(filter(_may_be_owed, theirs), None)):
         raise InputError(
             f"they may still be owed money from session {owed.session}, and could not be paid "
-            "afterwards; pay them first, or add --unpaid"
+            "afterwards; pay them first, or choose to forget them unpaid (--unpaid)"
         )
-    if known_as and who not in seats:
-        change_list(store, [known_as], remove=not keep_blocked)
-    with register(store) as database:
+    # oTree's database first: on SQLite, waiting for it with the log locked would stop all play.
+    with erasing_labels(store, sorted(codes)), register(store) as database:
+        if known_as and who not in seats:
+            database.execute(BLOCKED.delete(BLOCKED.c.id == known_as))
+            if keep_blocked:
+                database.execute(BLOCKED.insert(), id=known_as)
         for payment in theirs:
             _erase_survey(database, payment)
         for code in codes:
@@ -42,7 +45,6 @@ def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -
             database.execute(RECRUITS.insert().values((code, "", "", "")))
             nobody = vars(Recruit(route="forgotten"))
             database.execute(PAYOUTS.update(PAYOUTS.c.participant == code, nobody))
-        erase_labels(store, sorted(codes))  # if this fails, they can still be found by their ID
     return sorted(codes)
 
 

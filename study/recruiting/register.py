@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy import Column, Float, Integer, Text
 
-from models.errors import InputError
+from study.database_errors import explained
 from study.log import POSTGRES_TIMEOUTS
 from study.records import Record
 from study.store import Store
@@ -39,11 +39,8 @@ EVENTS = sql.Table("events", sql.MetaData(schema=SCHEMA), *map(Column, Record._f
 @contextmanager
 def register(store: Store) -> Iterator[Any]:
     """One transaction. Keep it short if it writes: on SQLite, the log waits for it."""
-    try:
-        with _engine(store).begin() as connection:
-            yield connection
-    except sql.exc.OperationalError as error:
-        raise InputError(f"cannot use the database: {' '.join(str(error.orig).split())}") from None
+    with explained(), _engine(store).begin() as connection:
+        yield connection
 
 
 def take_turn(connection: Any, table: Any) -> None:

@@ -13,6 +13,7 @@ from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import http_client
 from study.recruiting.batches import issue_batch
 from tests.recruiting.conftest import POSTING, new_id
+from tests.server.test_play import finish_game
 from tests.support.servers import Socket, order
 
 
@@ -124,6 +125,16 @@ def test_the_admin_can_forget_someone_too(study):
     assert "Forgotten." in study.post("forget", who=pid, unpaid="on", keep_blocked="on").text
     assert list(coordlab.pay(study.data, sessions=[session["code"]]).status) == ["forgotten"]
     assert "not open to you" in http_client().get(study.prolific(pid)).text
+
+
+def test_a_survey_sent_after_forgetting_is_not_kept(study):
+    study.open()
+    visitor, pid = Visitor(), new_id()
+    finish_game(study.server, visitor.reach_game(study.prolific(pid)))
+    assert visitor.reload().name == "Survey"
+    coordlab.forget(pid, study.data, unpaid=True)
+    assert visitor.submit(comments="I live at the forge").name == "About"
+    assert not any(b"the forge" in file for file in unzipped(study, "everything.zip").values())
 
 
 def test_every_address_needs_the_login_and_every_form_its_token(study):

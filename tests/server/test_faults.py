@@ -4,10 +4,11 @@ import asyncio
 import json
 import resource
 import socket
+import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from random import Random
 
 import psycopg2
@@ -17,11 +18,14 @@ from websockets.exceptions import ConnectionClosed
 import coordlab
 from coordlab.rehearsal.audit import audit, went_wrong
 from coordlab.rehearsal.crowd import Crowd
+from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import http_client
+from models.errors import InputError
 from models.games.events import Consented, Surveyed
 from models.games.mind_reading.messages import Guessed
 from models.studies import resolve
-from tests.server.test_play import QUICK
+from study.recruiting.blocklist import is_blocked
+from tests.server.test_play import QUICK, finish_game
 from tests.support.servers import Socket, arrive, eventually, history_of, local_server
 
 NAMING = {"players": 8, "rounds": 20, "start_seconds": 0, "feedback_seconds": 0, "max_rounds": 999}
@@ -144,6 +148,54 @@ def download(server, admin):
     with Socket(server, "/export", admin.cookies) as exporting:
         exporting.send_text(json.dumps(request))
         assert exporting.receive()["data"].startswith("session,source")
+
+
+def test_admin_pages_that_hang_hold_up_neither_a_page_nor_the_monitor(postgres, tmp_path):
+    with local_server(tmp_path, url := postgres.new_database()) as server:
+        session, admin = server.create_session("mind_reading", 2, QUICK), server.log_in()
+        arrive(session)
+        paths = [f"/SessionPayments/{session['code']}", "/recruiting"] * 20
+        admin.get(server.url + paths[1]).raise_for_status()
+        with ThreadPoolExecutor(len(paths)) as threads, closing(psycopg2.connect(url)) as other:
+            other.cursor().execute("LOCK TABLE coordlab.payouts")
+            hanging = [threads.submit(admin.get, server.url + path) for path in paths]
+            time.sleep(1)
+            assert arrive(session)[1]
+            admin.get(f"{server.url}/monitor/{session['code']}/state").raise_for_status()
+            assert not any(request.done() for request in hanging)
+
+
+def test_forgetting_waits_for_otrees_database_without_stopping_play(sqlite_server):
+    store = sqlite_server.store
+    visitor = Visitor()
+    link = sqlite_server.create_session("mind_reading", 1, QUICK)["session_wide_url"]
+    path = visitor.reach_game(f"{link}?participant_label=waits1")
+    coordlab.block(ids=["waits1"], data=store.folder)
+    with (
+        closing(sqlite3.connect(store.folder / "otree.sqlite3")) as creating,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        creating.execute("BEGIN IMMEDIATE")
+        forgetting = thread.submit(coordlab.forget, "waits1", store.folder, unpaid=True)
+        time.sleep(1)
+        finish_game(sqlite_server, path)
+        assert not forgetting.done()
+        with pytest.raises(InputError, match="locked"):
+            forgetting.result()
+    assert is_blocked(store, "waits1")
+
+
+def test_the_audit_notices_a_lost_a_doubled_and_a_mispaid_move(sqlite_server):
+    with playing(sqlite_server, "mind_reading", 1, QUICK) as (crowd, session, _):
+        pass
+    records = history_of(sqlite_server, session).records
+    move = next(r for r in records if (r.person, r.request) in crowd.tally.acknowledged)
+    lost = [record for record in records if record != move]
+    assert audit(crowd, lost)["moves_lost"] == 1
+    doubled = sorted([*records, move], key=lambda record: record.seq)
+    assert audit(crowd, doubled)["moves_doubled"] == 1
+    crowd.shown_totals[move.person] = "$0.01"
+    assert audit(crowd, records)["earnings_mismatched"] == 1
 
 
 def test_silent_flooding_and_slow_connections_disturb_nobody(sqlite_server):
