@@ -35,6 +35,5 @@ SECRET_KEY = os.environ["OTREE_SECRET_KEY"]
 DEMO_PAGE_TITLE = "Try a study"
 DEMO_PAGE_INTRO_HTML = (
     "Sessions started here are marked as demonstrations in the data. "
-    'To collect data, <a href="/create_session">create a session</a>. '
-    'Study links, payments and downloads are under <a href="/recruiting">Recruit and pay</a>.'
+    'To collect data, <a href="/create_session">create a session</a>.'
 )

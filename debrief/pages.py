@@ -80,6 +80,7 @@ class Finish(StagePage):
         way_back = {
             "prolific": link if recruit.route == "prolific" else "",
             "approved": prolific_pays_fee(person, settings),
+            "seat": recruit.id if settings.labels_are_seats else "",
             "reference": recruit.id or person.code,
         }
         return super().vars_for_template(player) | escaped(way_back)

@@ -57,6 +57,8 @@ def session_fields(
         raise InputError(
             f"the number of participants must be from {needed} to {MAX_PLACES:,} "
             f"with these settings, not {places!r}"
+            + "; for a smaller group, change the setting players"
+            * (needed > 1)
         )
     registered = register(studies()[name], settings, for_real=not (is_demo or REHEARSING))
     return {**_simple(settings), RESOLVED: settings.model_dump(mode="json"), REGISTERED: registered}

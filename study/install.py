@@ -50,6 +50,8 @@ def install() -> None:
     arrivals.screen_arrivals(turn_away)
     arrivals.when_full(lambda: notice(*entry.FULL))
     admin.show_payments(recruiting.payments_tab)
+    admin.show_links(recruiting.links_tab)
+    admin.land_on_sessions()
     admin.forbid_advancing("Participants move on by themselves, and the games' clocks end a wait.")
     offline.stay_offline()
     threads.admin_views_in_threads()

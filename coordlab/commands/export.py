@@ -30,4 +30,4 @@ def run(args: argparse.Namespace) -> None:
         print_json({"out": args.out, "rows": counts})
     else:
         print(f"Wrote to {args.out}, with a codebook:")
-        print(*(f"  {name:32}{rows:>9,} rows" for name, rows in counts.items()), sep="\n")
+        print(*(f"  {name:32}{n:>9,} row{'s' * (n != 1)}" for name, n in counts.items()), sep="\n")

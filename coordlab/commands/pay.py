@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
     if unpaid:
         print(f"Left out, as demos or rehearsals: {unpaid:,}.")
     if files:
-        print("Wrote these. Prolific pays again if it is given the same lines again.")
+        print("Wrote these. Pay each once: Prolific, too, pays again if given the same lines.")
         print(*(f"  {file}" for file in files), sep="\n")
     else:
         print("Add --out DIR to issue a batch." if shown["any_due"] else "Nobody is due.")

@@ -1,9 +1,11 @@
 """What oTree's admin does when it creates, shows or advances a session."""
 
+import html
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+import otree.channels.consumers
 import otree.database
 import otree.session
 import otree.views.admin
@@ -39,6 +41,21 @@ def check_new_sessions(
             )
 
     otree.session.create_session = otree.views.rest.create_session = checked
+    _refuse_plainly()
+
+
+def _refuse_plainly() -> None:
+    """The form shows a refusal as a crash, and puts its traceback into the page as HTML."""
+    form = otree.channels.consumers.WSCreateSession
+    send = form.send_response_to_browser
+
+    async def plainly(self: Any, event: dict[str, str]) -> None:
+        if trace := event.get("traceback"):
+            refused = otree.session.CreateSessionInvalidArgs.__name__ in trace
+            event["traceback"] = " " if refused else html.escape(trace)  # the page needs one
+        await send(self, event)
+
+    form.send_response_to_browser = plainly
 
 
 @contextmanager
@@ -61,6 +78,24 @@ def show_payments(values: Callable[[Any], dict[str, Any]]) -> None:
     """Feed our template for the Payments tab, which would otherwise miss those who dropped out."""
     otree.views.admin.SessionPayments.vars_for_template = lambda view: values(view.session)
     unlock("/SessionPayments/")
+
+
+def show_links(values: Callable[[Any, str], dict[str, Any]]) -> None:
+    """A real session's Links tab offers the study's link, where oTree's advises a room."""
+    tab = otree.views.admin.SessionStartLinks
+    stock_values, stock_name = tab.vars_for_template, tab.get_template_name
+    tab.vars_for_template = lambda view: (
+        stock_values(view) | values(view.session, str(view.request.base_url))
+    )
+    tab.get_template_name = lambda view: (
+        stock_name(view) if view.session.is_demo else "global/SessionLinks.html"
+    )
+
+
+def land_on_sessions() -> None:
+    """After logging in. On oTree's Demo page, a click on one's study starts a demonstration."""
+    redirect = otree.views.admin.Login.redirect
+    otree.views.admin.Login.redirect = lambda view, _: redirect(view, "Sessions")
 
 
 def forbid_advancing(reason: str) -> None:

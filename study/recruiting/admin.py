@@ -13,7 +13,7 @@ from study.otree_internals.admin_pages import AdminRequest, Answer
 from study.recruiting import archives
 from study.recruiting.batches import issue_batch
 from study.recruiting.blocklist import change_list
-from study.recruiting.entry import PROLIFIC_QUERY, study_path
+from study.recruiting.entry import study_links
 from study.recruiting.forgetting import forget_person
 from study.recruiting.id_lists import parse_ids
 from study.recruiting.overview import overview, session_overview
@@ -28,23 +28,36 @@ def payments_tab(otree_session: Any) -> Any:
     return escaped(session_overview(store, otree_session.code, currency))
 
 
+def links_tab(otree_session: Any, address: str) -> Any:
+    seats = setting(otree_session, "labels_are_seats")
+    return escaped({"row": {"links": study_links(address, otree_session.config["name"], seats)}})
+
+
 def _page(asked: AdminRequest, news: str = "", problem: str = "") -> Response:
-    address = str(asked.request.base_url).rstrip("/")
-    links = [
-        {"study": name, "link": address + study_path(name)}
+    address = str(asked.request.base_url)
+    listed = [
+        {"study": name, "links": study_links(address, name, settings.labels_are_seats)}
         for name, settings in studies().items()
         if not settings.demo
     ]
-    values = {"links": links[::-1], "query": PROLIFIC_QUERY, "news": news, "problem": problem}
+    values = {"studies": listed[::-1], "news": news, "problem": problem}
     values |= run_apart(overview, store)
     return asked.page("global/Recruiting.html", escaped(values), 400 if problem else 200)
 
 
 def _issue(asked: AdminRequest) -> Response:
     session = str(asked.given.get("session", ""))
-    if not run_apart(issue_batch, store, [session] if session else None):
+    if not (number := run_apart(issue_batch, store, [session] if session else None)):
         raise InputError("nobody is due, so no batch was issued")
-    return RedirectResponse(PREFIX, status_code=303)  # so that a reload issues no other
+    return RedirectResponse(f"{PREFIX}/issued/{number}", 303)  # so that a reload issues no other
+
+
+def _issued(asked: AdminRequest) -> Response:
+    """The files come at once, before forgetting someone could take a line out of them."""
+    number = asked.given["number"]
+    page = _page(asked, f"Batch {number} is issued, and its files are being downloaded.")
+    page.headers["Refresh"] = f"0; url={PREFIX}/batches/{number}"
+    return page
 
 
 def _block(asked: AdminRequest) -> Response:
@@ -89,6 +102,7 @@ def _explained(answer: Answer) -> Answer:
 ANSWERS: dict[tuple[str, str], Answer] = {
     ("GET", ""): _page,
     ("POST", "/batches"): _explained(_issue),
+    ("GET", "/issued/{number:int}"): _issued,
     ("GET", "/batches/{number:int}"): _explained(_batch),
     ("POST", "/block"): _explained(_block),
     ("POST", "/forget"): _explained(_forget),

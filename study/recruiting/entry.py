@@ -56,6 +56,14 @@ def study_path(study: str) -> str:
     return f"/study/{signature(f'study {study}')}"
 
 
+def study_links(address: str, study: str, for_seats: bool) -> list[tuple[str, str]]:
+    """What each form of the link is for, and that form."""
+    link = address.rstrip("/") + study_path(study)
+    if for_seats:
+        return [("A lab seat", f"{link}?seat=A1")]
+    return [("Prolific", link + PROLIFIC_QUERY), ("Any other ID", f"{link}?id=12345")]
+
+
 def enter(request: Request) -> Response:
     study = next((name for name in studies() if study_path(name) == request.scope["path"]), None)
     if not study:

@@ -30,7 +30,7 @@ def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -
     if not unpaid and (owed := next(filter(_may_be_owed, theirs), None)):
         raise InputError(
             f"they may still be owed money from session {owed.session}, and could not be paid "
-            "afterwards; pay them first, or choose to forget them unpaid (--unpaid)"
+            "afterwards; pay them first, or forget them even so (--unpaid, or the form's box)"
         )
     # oTree's database first: on SQLite, waiting for it with the log locked would stop all play.
     with erasing_labels(store, sorted(codes)), register(store) as database:

@@ -1,7 +1,5 @@
 import asyncio
-import os
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -10,17 +8,12 @@ from playwright.sync_api import expect
 from coordlab.rehearsal.crowd import Crowd
 from models.games.catalog import DESIGNS
 from models.studies import amend, resolve
-from tests.support.browser import check_layout, open_monitor, reach_game
+from tests.support.browser import check_layout, open_monitor, picture, reach_game
 from tests.support.servers import local_server
 
 
 def tile(page, label):
     return page.locator(".tile", has_text=label).locator("b")
-
-
-def picture(page, name):
-    if folder := os.environ.get("COORDLAB_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"monitor-{name}.png"), full_page=True)
 
 
 @pytest.fixture(scope="module")

@@ -53,7 +53,8 @@ def test_every_exit_is_paid_once_and_as_its_last_page_says(study, cli, tmp_path)
 
     order(study.server, session, "end")
     shown[late] = waiting.finish()
-    assert study.post("batches", session=session["code"]).ok
+    issued = study.post("batches", session=session["code"])
+    assert issued.headers["Refresh"].endswith(f"/recruiting/batches/{number + 1}")
     assert "nobody is due" in study.post("batches", session=session["code"]).text
     second = unzipped(study, f"batches/{number + 1}")
     assert second[f"batch-{number + 1}-prolific-{POSTING}-USD-1.txt"] == f"{late},1.10\n".encode()
@@ -139,7 +140,7 @@ def test_a_survey_sent_after_forgetting_is_not_kept(study):
 
 def test_every_address_needs_the_login_and_every_form_its_token(study):
     base = f"{study.server.url}/recruiting"
-    for path in ("", "/batches/1", "/block-list.csv", "/everything.zip"):
+    for path in ("", "/issued/1", "/batches/1", "/block-list.csv", "/everything.zip"):
         assert http_client().get(base + path).url.endswith("/login")
     for path in ("/batches", "/block", "/forget"):
         assert http_client().post(base + path, {"ids": "x"}).url.endswith("/login")

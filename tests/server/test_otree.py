@@ -101,7 +101,8 @@ def test_the_form_goes_through_the_same_check(server):
         return answer
 
     before = server.rest("GET", "/api/sessions").json()
-    assert "setting reward" in create(reward="-1")["error"]
+    refusal = create(reward="-1")
+    assert ("setting reward" in refusal["error"], refusal["traceback"].strip()) == (True, "")
     assert server.rest("GET", "/api/sessions").json() == before
 
     code = create(reward="0.07", participation_fee="2.5", disclosed="on")["session_url"][-8:]

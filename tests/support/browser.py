@@ -77,3 +77,9 @@ def open_monitor(page, server, session):
     cookies = log_in(server).cookies.items()
     page.context.add_cookies([{"name": k, "value": v, "url": server.url} for k, v in cookies])
     page.goto(f"{server.url}/SessionMonitor/{session['code']}")
+
+
+def picture(page, name):
+    """Of an admin page, which need not fit a phone."""
+    if folder := os.environ.get("COORDLAB_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"admin-{name}.png"), full_page=True)

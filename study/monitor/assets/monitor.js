@@ -67,7 +67,7 @@ function show(state) {
   $("#stages").replaceChildren(...Object.entries(state.stages).map(([stage, n]) => tile(stage, n)));
   $("#figures").replaceChildren(
     tile("Places used", `${state.arrived} / ${state.places}`),
-    ...(lobby ? [tile(`In the lobby, ${lobby.ready} ready`, `${lobby.here} / ${lobby.needed}`)] : []),
+    ...(lobby ? [tile(lobby.ready ? `In the lobby, ${lobby.ready} ready` : "In the lobby", `${lobby.here} / ${lobby.needed}`)] : []),
     tile("Games running", state.games),
     tile("Connected", state.connected),
     tile("Stalled", state.stalled, state.stalled > 0),

@@ -1,0 +1,49 @@
+"""A researcher's way through the admin, from logging in to paying a lab's seats."""
+
+from zipfile import ZipFile
+
+from playwright.sync_api import expect
+
+from tests.support.browser import check_layout, picture, reach_game
+from tests.support.servers import local_server
+
+LAB = '[lab]\npreset = "name_game"\nplayers = 4\nlabels_are_seats = true\n'
+
+
+def test_a_lab_session_from_login_to_cash_sheet(tmp_path, new_page):
+    (tmp_path / "studies.toml").write_text(LAB)
+    admin, seat = new_page(), new_page()
+    with local_server(tmp_path) as server:
+        admin.goto(f"{server.url}/sessions")
+        admin.fill("[name=username]", "admin")
+        admin.fill("[name=password]", server.store.kept_secrets()["OTREE_ADMIN_PASSWORD"])
+        admin.keyboard.press("Enter")
+        admin.get_by_text("Create new session").click()
+        admin.select_option("[name=session_config]", "lab")
+        admin.fill("[name=num_participants]", "2")
+        admin.click("#btn-create-session")
+        expect(admin.get_by_text("change the setting players")).to_be_visible()
+        expect(admin.get_by_text("Traceback")).to_have_count(0)
+        picture(admin, "refusal")
+        admin.fill("[name=num_participants]", "4")
+        admin.click("#btn-create-session")
+        link = admin.locator("code", has_text="?seat=A1").inner_text()
+        picture(admin, "links")
+
+        reach_game(seat, link)
+        expect(seat.get_by_text("Waiting for other players")).to_be_visible()
+        admin.on("dialog", lambda dialog: dialog.accept())
+        admin.get_by_role("link", name="Monitor").click()
+        admin.get_by_role("button", name="End session").click()
+        seat.get_by_role("button", name="See my earnings").click()
+        expect(seat.locator("#seat")).to_have_text("A1")
+        expect(seat.locator("#completion-code")).to_have_count(0)
+        check_layout(seat, "finish-seat")
+
+        admin.get_by_role("link", name="Recruit and pay").click()
+        with admin.expect_download() as download:
+            admin.get_by_role("button", name="Issue a batch").click()
+        assert b"A1" in ZipFile(download.value.path()).read("batch-1-cash-USD.csv")
+        expect(admin.get_by_text("Batch 1 is issued")).to_be_visible()
+        admin.get_by_text("lab", exact=True).click()
+        picture(admin, "issued")
