@@ -48,6 +48,8 @@ def backup(
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for part in parts:
                 archive.write(part, part.name)
+            # A zip file's own list of parts has no checksum, so damage to it could hide one.
+            archive.comment = " ".join(archive.namelist()).encode()
         packed.replace(out)
     return [part.name for part in parts]
 
@@ -120,6 +122,8 @@ def _unpack(file: Path, folder: Path, store: Store) -> None:
     try:
         with zipfile.ZipFile(file) as archive:
             names = archive.namelist()
+            if not set(archive.comment.split()) <= set(map(str.encode, names)):
+                raise zipfile.BadZipFile("a part is missing")
             if DUMP in names and not store.database_url:
                 raise InputError(f"{file} is from PostgreSQL; set DATABASE_URL to an empty one")
             if store.log_file.name in names and store.database_url:
@@ -127,7 +131,9 @@ def _unpack(file: Path, folder: Path, store: Store) -> None:
             if not {DUMP, store.log_file.name} & set(names):
                 raise InputError(f"{file} was not made by coordlab backup")
             archive.extractall(folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+    except OSError as error:
+        raise InputError(f"cannot unpack {file}: {error.strerror or error}") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
         raise InputError(f"{file} is damaged, or is not a backup: {error}") from None
 
 

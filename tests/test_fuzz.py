@@ -19,7 +19,9 @@ from models.predictions.frozen import read_frozen
 from models.presets import PRESETS
 from models.studies import amend, load_studies, parse_change, resolve
 from study.exports.files import write_export
+from study.log import open_log
 from study.recruiting.id_lists import parse_ids
+from study.store import Store
 from tests.games.test_directing import SMALL, under_way
 from tests.support.table import Table
 
@@ -166,3 +168,45 @@ def test_a_damaged_export_is_analysed_or_refused(tmp_path, exported, data):
     (tmp_path / "table.csv").write_bytes(data.draw(damaged(exported)))
     with suppress(InputError):
         assert coordlab.compare(tmp_path / "table.csv").tables
+
+
+OTHER_LAB = "id,trial,said,heard,met\n" + "".join(
+    f"{me},{turn},{'ab'[(me + turn) % 2]},{'ab'[(me ^ 1) + turn & 1]},{me ^ 1}\n"
+    for me in range(4)
+    for turn in range(1, 5)
+)
+
+
+@settings(scratch, max_examples=40)
+@given(damaged(OTHER_LAB.encode()) | st.just(OTHER_LAB.encode()))
+def test_another_labs_damaged_table_is_analysed_or_refused(tmp_path, content):
+    (tmp_path / "table.csv").write_bytes(content)
+    columns = "player=id,round=trial,name=said,partner_name=heard,partner=met"
+    try:
+        assert coordlab.compare(tmp_path / "table.csv", columns=columns, runs=0).tables
+    except InputError:
+        assert content != OTHER_LAB.encode()
+
+
+@pytest.fixture(scope="module")
+def backup(tmp_path_factory):
+    folder, table = tmp_path_factory.mktemp("store"), Table("mind_reading")
+    table.enter("ann")
+    with open_log(Store(folder)) as log:
+        log.claim()
+        log.append(table.records)
+    Store(folder).kept_secrets()
+    coordlab.backup(folder / "backup.zip", folder)
+    return (folder / "backup.zip").read_bytes(), [table.records[0].session]
+
+
+@scratch
+@given(data=st.data())
+def test_a_damaged_backup_is_restored_whole_or_refused(tmp_path_factory, backup, data):
+    folder, (content, sessions) = tmp_path_factory.mktemp("restored"), backup
+    directory = content[-180:]  # where a zip file lists its parts
+    either = damaged(content) | damaged(directory).map(content[:-180].__add__)
+    (folder / "backup.zip").write_bytes(data.draw(either))
+    with suppress(InputError):
+        assert coordlab.restore(folder / "backup.zip", folder / "data") == sessions
+        assert Store(folder / "data").secrets_file.exists()
