@@ -8,7 +8,7 @@ from models.networks import Edges
 from models.text_files import read_text, split_cells
 
 MAX_BYTES = 20_000_000
-SEAT = re.compile(r"\d{1,9}(\.0*)?")
+NUMBER = re.compile(r"\d{1,9}(\.\d*)?(e\+0\d)?")  # NumPy saves 12 as 1.2e+01
 COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A).*")  # a spreadsheet's #REF! or #N/A is none
 FIRST_NAMES = {"source", "from", "seat_a"}
 SECOND_NAMES = {"target", "to", "seat_b"}
@@ -29,7 +29,7 @@ def read_edge_list(path: Path) -> Edges:
                 continue
             doubtful = number if cells == ["0", "1"] and not (headed or "{}" in line) else 0
         pair = [cells[column] for column in columns] if len(cells) == width else []
-        if len(pair) != 2 or not all(map(SEAT.fullmatch, pair)):
+        if len(pair) != 2 or not all(map(_is_seat, pair)):
             raise InputError(
                 f"{path.name}, line {number}: expected two seat numbers, not {line.strip()!r:.60}. "
                 "With more columns, head the two source and target."
@@ -52,14 +52,18 @@ def read_edge_list(path: Path) -> Edges:
 def _cells(line: str) -> list[str]:
     cells = split_cells(line.strip(" ").removesuffix("{}"))  # networkx ends each line so
     words = cells[0].split()
-    spaced = len(cells) == 1 and words and (SEAT.fullmatch(words[0]) or words[0] in FIRST_NAMES)
+    spaced = len(cells) == 1 and words and (_is_seat(words[0]) or words[0] in FIRST_NAMES)
     return words if spaced else cells
+
+
+def _is_seat(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell)) and float(cell).is_integer()
 
 
 def _is_heading(cells: list[str]) -> bool:
     """A title or a header, and not a damaged edge."""
     worded = any(character.isalpha() for character in "".join(cells)) and "#" not in cells[0]
-    return cells == ["", "0", "1"] or (worded and not any(map(SEAT.fullmatch, cells)))
+    return cells == ["", "0", "1"] or (worded and not any(map(_is_seat, cells)))
 
 
 def _columns(header: list[str]) -> tuple[tuple[int, int], int]:

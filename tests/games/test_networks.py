@@ -36,6 +36,7 @@ def test_a_lattice_is_a_ring_and_a_small_world_rewires_some_of_it():
         "# from networkx\n0 1 {}\n1 2 {}\n2 3 {}\n",
         '"","V1","V2"\n"1",1,2\n"2",2,3\n"3",3,4\n',
         "Ring, wave A\nsource,target\n0,1\n1,2\n2,3\n",
+        "8.0e+00 9.0e+00\n9.0e+00 1.0e+01\n1.0e+01 1.1e+01\n",
         "weight\ttarget\tsource\n5\t1\t2\n5\t2\t3\n5\t3\t4\n",
     ],
 )
@@ -56,6 +57,7 @@ def test_an_edge_list_reads_the_same_however_it_was_saved(tmp_path, text):
         ("from,to\n#REF!,2\n2,3", "line 2"),
         ("0,1\n1,2\n2,3", "pandas"),
         ("\nMy ring\n0;1\n1;2\n2;3\n3;1", "line 3: 0,1 could be"),
+        ("1,2\n2.5,3", "line 2"),
         ("1-2\n2,3\n3,1", "line 1"),
     ],
 )
