@@ -46,7 +46,7 @@ def test_a_seat_waits_for_its_session_and_has_a_new_occupant_in_each(study):
     assert http_client().get(seat).headers["Refresh"] == "5"
     study.open(labels_are_seats=True)
     last_page = study.play(seat).page
-    assert ("Prolific" in last_page.html, "<b>A1</b>" in last_page.html) == (False, True)
+    assert ("Prolific" in last_page.html, '"seat">A1<' in last_page.html) == (False, True)
     assert Visitor().open(seat).url == last_page.url
     assert "held in a lab" in says(study.prolific(new_id()))
     study.open(labels_are_seats=True)

@@ -43,8 +43,8 @@ def test_the_how_to_works_as_written(rules, cli):
     simulated, rehearsed, compared = (json.loads(out) for _, out, _ in outputs)
     loyal, tp = simulated["rows"]
     assert loyal["mean_round"] != tp["mean_round"]
-    assert rehearsed["finished"] == 4
-    assert 0 < compared["models"]["loyal"]["mean_probability"] <= 1
+    assert rehearsed["finished"] == 22
+    assert min(compared["models"], key=lambda name: compared["models"][name]["log_loss"]) == "loyal"
 
     # A new process reads the compiled rule back from the disk.
     again = [sys.executable, "-m", "coordlab", *commands[0].split(), "--json"]
