@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -66,6 +67,8 @@ ADMIN_PAGES = (
     *("/SessionPayments/{code}", "/SessionData/{code}", "/recruiting"),
     "/recruiting/everything.zip",
     *("/monitor/{code}/state", "/monitor/{code}/state"),  # the first reads the log
+    "/api/export_app_custom?app={study}&function_name=custom_export_{table}",
+    "/api/export_wide",
 )
 LARGEST_TABLES = {"mind_reading": "guesses", "name_game": "moves", "color_guess": "proposals"}
 Cost = tuple[float, float]  # processor seconds, and peak megabytes
@@ -113,16 +116,15 @@ def pages(folder: Path, study: str, database: str) -> Iterator[Job]:
             return sum(process.cpu_times()[:4]) - before, process.memory_info().rss / 2**20
 
         def fetch(path: str) -> None:
-            admin.get(server.url + path.format(code=code)).raise_for_status()
-
-        def download(query: str) -> None:
-            server.rest("GET", f"/api/export_{query}").raise_for_status()
+            """In pieces, since the commands' peak memory starts from this process's."""
+            key = {"otree-rest-key": store.kept_secrets()["OTREE_REST_KEY"]}
+            response = admin.get(server.url + path, headers=key, stream=True)
+            response.raise_for_status()
+            deque(response.iter_content(2**16), maxlen=0)
 
         for path in ADMIN_PAGES:
-            yield f"page {path}", partial(served, partial(fetch, path))
-        ours = f"app_custom?app={study}&function_name=custom_export_{LARGEST_TABLES[study]}"
-        for name, query in [("our largest table", ours), ("oTree's wide table", "wide")]:
-            yield f"download {name}", partial(served, partial(download, query))
+            filled = path.format(code=code, study=study, table=LARGEST_TABLES[study])
+            yield f"page {path.partition('?')[0]}", partial(served, partial(fetch, filled))
         link = server.rest("GET", f"/api/sessions/{code}", participant_labels=[]).json()
         reach = partial(visitor.reach_game, link["session_wide_url"])
         yield "pages from consent to the game", partial(served, reach)
