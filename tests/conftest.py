@@ -9,6 +9,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on 
 
 pytest_plugins = ["tests.support.postgres", "tests.support.servers", "tests.support.browser"]
 
+NO_DATA = "no human data"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -16,7 +18,8 @@ settings.load_profile("seeded")
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and os.environ.get("COORDLAB_NO_SKIPS"):
+    installable = report.skipped and NO_DATA not in report.longrepr[2]
+    if installable and os.environ.get("COORDLAB_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"skips are not allowed: {report.longrepr[2]}"
     return report
 
@@ -34,7 +37,7 @@ def human_data():
     """The published data, which is not ours to ship."""
     folder = ROOT / os.environ.get("COORDLAB_DATA", "../shared/data")
     if not folder.is_dir():
-        pytest.skip(f"no human data in {folder}; set COORDLAB_DATA")
+        pytest.skip(f"{NO_DATA} in {folder}; set COORDLAB_DATA")
     return folder.resolve()
 
 
