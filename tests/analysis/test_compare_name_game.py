@@ -197,3 +197,9 @@ def test_bad_input_gets_one_line(save, cli, options, message):
 def test_too_little_to_score(save, rows, message):
     with pytest.raises(InputError, match=message):
         compare(save(rows, FILE))
+
+
+def test_the_headline_picks_no_winner_among_models_that_predict_alike(save):
+    path = save(played_by("tp", memory=12), FILE)  # both thresholds are then 8
+    assert "tied with two_thirds" in compare(path, models="tp,two_thirds,luce").headline
+    assert "tied" not in compare(path, models="tp,luce").headline

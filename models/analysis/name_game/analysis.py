@@ -1,6 +1,7 @@
 """Assembles the name-game comparison: what is shown, in which order and in which words."""
 
 from functools import partial
+from math import isclose
 
 import pandas as pd
 
@@ -233,10 +234,12 @@ def _add_predictions(results: Results, sample: Sample) -> None:
 
 def _headline(sample: Sample, scores: pd.DataFrame) -> str:
     losses = scores.set_index("model")["log_loss"]
-    best = str(losses.drop(BASELINE).idxmin())
+    lowest = losses.drop(BASELINE).min()
+    best, *tied = (model for model, loss in losses.drop(BASELINE).items() if isclose(loss, lowest))
+    tie = f", tied with {' and '.join(map(str, tied))}" if tied else ""
     return (
         f"On the same {scores['choices'].iloc[0]:,} choices, the model with the lowest log loss is "
-        f"{best} ({losses[best]:.3f}). Repeating one's own last name has {losses[BASELINE]:.3f}."
+        f"{best} ({lowest:.3f}){tie}. Repeating one's own last name has {losses[BASELINE]:.3f}."
     )
 
 
