@@ -9,8 +9,8 @@ from models.predictions.frozen import shipped_for
 from study.registration import frozen_file
 
 HOW_TO_ADD = (
-    "No predictions to draw. To add them, preregister the study (coordlab preregister {0}), and "
-    "name that file in its preregistration setting before you create a session."
+    "No predictions to draw. To add them, run: coordlab preregister {0} --out {0}.json. Then give "
+    'the study preregistration = "{0}.json" before you create a session.'
 )
 SHIPPED = "Bands are coordlab's own computation for this preset, not a registration of yours."
 
