@@ -117,8 +117,7 @@ def pages(folder: Path, study: str, database: str) -> Iterator[Job]:
 
         def fetch(path: str) -> None:
             """In pieces, since the commands' peak memory starts from this process's."""
-            key = {"otree-rest-key": store.kept_secrets()["OTREE_REST_KEY"]}
-            response = admin.get(server.url + path, headers=key, stream=True)
+            response = admin.get(server.url + path, headers=server.rest_key(), stream=True)
             response.raise_for_status()
             deque(response.iter_content(2**16), maxlen=0)
 

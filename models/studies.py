@@ -13,6 +13,7 @@ from models.errors import InputError, did_you_mean
 from models.games.settings import StudySettings
 from models.presets import PRESETS
 from models.text_files import read_text, studies_file
+from models.validation import plain_names
 
 MAX_FILE_BYTES = 5_000_000
 
@@ -70,9 +71,7 @@ def _derive(
         raise InputError("a preset has that name; choose another")
     if not re.fullmatch(r"[A-Za-z0-9_]{1,60}", name):
         raise InputError("a study's name holds only letters, digits and underscores")
-    changes = {key.strip().lower(): value for key, value in table.items()}
-    if len(changes) < len(table):
-        raise InputError("a setting is given twice, in different letter case")
+    changes = plain_names(table)
     if "preset" not in changes:
         raise InputError('say which study to start from, such as preset = "mind_reading"')
     preset = str(changes.pop("preset")).strip()

@@ -1,6 +1,7 @@
 """Checks settings and options, and says in one line what is wrong with them."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import (
@@ -22,8 +23,21 @@ def plain_words(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def plain_names(table: Mapping[str, Any]) -> dict[str, Any]:
+    """The same settings, with their names as plain words."""
+    plain = {plain_words(name): value for name, value in table.items()}
+    if len(plain) < len(table):
+        raise InputError("a setting is given twice, in different letter case")
+    return plain
+
+
 def _is_choice(annotation: Any) -> bool:
     return get_origin(annotation) is Literal or any(map(_is_choice, get_args(annotation)))
+
+
+@cache
+def _choices(kind: type[BaseModel]) -> set[str]:
+    return {name for name, field in kind.model_fields.items() if _is_choice(field.annotation)}
 
 
 Word = Annotated[str, BeforeValidator(plain_words)]
@@ -53,8 +67,7 @@ class Strict(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _choices_in_any_case(cls, value: Any, info: ValidationInfo) -> Any:
-        field = cls.model_fields[str(info.field_name)]
-        return plain_words(value) if _is_choice(field.annotation) else value
+        return plain_words(value) if info.field_name in _choices(cls) else value
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:

@@ -54,11 +54,10 @@ def session_fields(
     settings = amend(studies()[name], plain)
     needed = settings.people_needed()
     if type(places) is not int or not needed <= places <= MAX_PLACES:
+        hint = "; for a smaller group, change the setting players" if needed > 1 else ""
         raise InputError(
             f"the number of participants must be from {needed} to {MAX_PLACES:,} "
-            f"with these settings, not {places!r}"
-            + "; for a smaller group, change the setting players"
-            * (needed > 1)
+            f"with these settings, not {places!r}{hint}"
         )
     registered = register(studies()[name], settings, for_real=not (is_demo or REHEARSING))
     return {**_simple(settings), RESOLVED: settings.model_dump(mode="json"), REGISTERED: registered}

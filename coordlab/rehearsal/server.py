@@ -77,9 +77,11 @@ class LocalServer:
     def output(self) -> str:
         return self.output_file.read_text(errors="replace")
 
+    def rest_key(self) -> dict[str, str]:
+        return {"otree-rest-key": self.store.kept_secrets()["OTREE_REST_KEY"]}
+
     def rest(self, method: str, path: str, **payload: Any) -> requests.Response:
-        key = {"otree-rest-key": self.store.kept_secrets()["OTREE_REST_KEY"]}
-        return http_client().request(method, self.url + path, json=payload, headers=key)
+        return http_client().request(method, self.url + path, json=payload, headers=self.rest_key())
 
     def log_in(self, password: str | None = None) -> requests.Session:
         client, url = http_client(), f"{self.url}/login"

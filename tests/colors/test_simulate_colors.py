@@ -51,7 +51,11 @@ def test_a_study_gives_a_row_for_each_treatment_and_network():
     ("options", "message"),
     [
         (["--model", "vote"], "did you mean voter"),
-        (["--players", "x"], "option players: input should be a valid integer"),
+        (
+            ["--players", "x"],
+            "option players: input should be a valid integer, unable to parse string as an "
+            "integer, not 'x'",
+        ),
         (["--degree", 3], "degree must be even"),
         (["--clues", 1], "max_clue_distance"),
         (["--model", "voter", "--s", 0.3], "s has no effect"),

@@ -234,8 +234,9 @@ def _add_predictions(results: Results, sample: Sample) -> None:
 
 def _headline(sample: Sample, scores: pd.DataFrame) -> str:
     losses = scores.set_index("model")["log_loss"]
-    lowest = losses.drop(BASELINE).min()
-    best, *tied = (model for model, loss in losses.drop(BASELINE).items() if isclose(loss, lowest))
+    models = losses.drop(BASELINE)
+    lowest = models.min()
+    best, *tied = (model for model, loss in models.items() if isclose(loss, lowest))
     tie = f", tied with {' and '.join(map(str, tied))}" if tied else ""
     return (
         f"On the same {scores['choices'].iloc[0]:,} choices, the model with the lowest log loss is "

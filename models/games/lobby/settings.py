@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 
 from models.errors import InputError, did_you_mean
 from models.games.settings import Limit, Money, StudySettings
-from models.validation import plain_words
+from models.validation import plain_names, plain_words
 
 MAX_PLAYERS = 2000
 
@@ -46,10 +46,10 @@ class GroupSettings(StudySettings):
     @field_validator("treatments")
     @classmethod
     def _in_any_case(cls, treatments: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        plain = [{plain_words(k): plain_words(v) for k, v in one.items()} for one in treatments]
-        if list(map(len, plain)) != list(map(len, treatments)):
-            raise ValueError("a setting is given twice, in different letter case")
-        return plain
+        return [
+            {name: plain_words(value) for name, value in plain_names(treatment).items()}
+            for treatment in treatments
+        ]
 
     @model_validator(mode="after")
     def _check_seats(self) -> Self:
