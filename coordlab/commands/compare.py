@@ -37,6 +37,7 @@ def compare(
     update: str = "penalize",
     ties: str = "recent",
     blanks: str = "skip",
+    remember_first: bool = False,
     models: str | Sequence[str] | None = None,
     columns: str | Mapping[str, str] | None = None,
     missing: str | Sequence[str] | None = None,
@@ -64,6 +65,7 @@ def compare(
         learner,
         models=_listed(models) if isinstance(models, str) else models,
         blanks=blanks,
+        remember_first=remember_first,
         columns=_mapping(columns) if isinstance(columns, str) else columns or {},
         missing=_listed(missing) if isinstance(missing, str) else missing,
         runs=runs,
@@ -88,7 +90,7 @@ def _against_plan(path: Path, file: Path, options: "Options") -> "Results":
     from models.predictions.frozen import locate, read_frozen
 
     changed = options.learner != Plan.model_validate({}).learner or options.blanks != "skip"
-    if changed or options.models or options.columns:
+    if changed or options.remember_first or options.models or options.columns:
         raise InputError("a preregistration fixes the models and their options; drop those options")
     frozen = read_frozen(locate(str(file.expanduser()), Path()))
     return compare_registered(path, frozen, options)
@@ -122,6 +124,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_overwrite_option(parser)
     add = parser.add_argument_group("the name game").add_argument
     add("--blanks", default="skip", help="no answer: skip (default), or name, as the paper did")
+    add(
+        "--remember-first",
+        action="store_true",
+        help="start each memory with the player's own first name, as bots and simulations do",
+    )
     add("--models", metavar="A,B", help="which rules to replay, built in or your own")
     add(
         "--columns",

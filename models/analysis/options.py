@@ -19,6 +19,7 @@ class Options:
     learner: dict[str, Any] = field(default_factory=dict)  # memory, memory_sd, update, ties
     models: Sequence[str] | None = None  # None is the game's usual ones
     blanks: str = "skip"
+    remember_first: bool = False  # a memory starts with its owner's first name
     columns: Mapping[str, str] = field(default_factory=dict)  # ours to another lab's headings
     missing: Sequence[str] | None = None  # how that lab spells no answer
     runs: int = 200  # for each predicted range

@@ -76,6 +76,14 @@ def test_a_bot_is_heard_and_not_scored(save, cli):
     assert models["tp"]["accuracy"] is None
 
 
+def test_a_memory_can_start_with_its_owners_first_name(save, cli):
+    path = save(pair("ann ann ann", "ann bo cy", roles=("human", "bot")), FILE)
+    asked = ("compare", path, "--json", "--runs", 0, "--models", "luce")
+    empty, own = (json.loads(cli(*asked, *more)[1]) for more in ([], ["--remember-first"]))
+    assert empty["models"]["luce"]["mean_probability"] == pytest.approx((1 + 0) / 2)
+    assert own["models"]["luce"]["mean_probability"] == pytest.approx((1 + 1 / 2) / 2)
+
+
 def test_a_stand_in_ends_its_seats_scoring(save):
     rows = pair("a a a a", "a a a a")
     for row in rows[2:4]:

@@ -30,6 +30,7 @@ def moves_of(histories):
     st.lists(HISTORY, min_size=1, max_size=3),
     st.sampled_from(["tp", "two_thirds", "optimize", "luce", "imitate"]),
     st.sampled_from(["skip", "name"]),
+    st.booleans(),
     st.fixed_dictionaries(
         {
             "memory": st.integers(1, 20),
@@ -40,17 +41,20 @@ def moves_of(histories):
         }
     ),
 )
-def test_replay_says_what_a_learner_would(histories, model, blanks, options):
+def test_replay_says_what_a_learner_would(histories, model, blanks, remember_first, options):
     chances, commitments = [], []
     for history in histories:
         learner = Learner(model, **options)
-        for pair in history:
+        for number, pair in enumerate(history):
             said, heard = (name if name or blanks == "name" else None for name in pair)
             chances.append(learner.chances().get(said, 0))
             name = learner.committed()
             commitments.append([name is not None, name is not None and name == said])
+            if remember_first and number == 0:
+                learner.hear(None, said)
             learner.hear(said, heard)
-    found = Histories(moves_of(histories), blanks).replay(model, **options)
+    replayed = Histories(moves_of(histories), blanks, remember_first=remember_first)
+    found = replayed.replay(model, **options)
     assert found["chance"].tolist() == pytest.approx(chances)
     assert found[["committed", "hit"]].values.tolist() == commitments
 

@@ -44,7 +44,9 @@ def test_the_how_to_works_as_written(rules, cli):
     loyal, tp = simulated["rows"]
     assert loyal["mean_round"] != tp["mean_round"]
     assert rehearsed["finished"] == 22
-    assert min(compared["models"], key=lambda name: compared["models"][name]["log_loss"]) == "loyal"
+    scores = compared["models"]
+    assert scores["loyal"]["committed_hits"] == scores["loyal"]["committed"] > 0
+    assert min(scores, key=lambda name: scores[name]["log_loss"]) == "loyal"
 
     # A new process reads the compiled rule back from the disk.
     again = [sys.executable, "-m", "coordlab", *commands[0].split(), "--json"]

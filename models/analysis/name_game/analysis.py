@@ -32,7 +32,8 @@ def present(sample: Sample) -> Results:
             "networks": len(sample.networks),
             "participants": int(sample.networks["people"].sum()),
             "choices": len(sample.choices),
-            "learner": sample.learner | {"blanks": options.blanks},
+            "learner": sample.learner
+            | {"blanks": options.blanks, "remember_first": options.remember_first},
             "models": scores.set_index("model").to_dict("index"),
         },
         notes=sample.notes + _notes(sample),
@@ -248,13 +249,16 @@ def _notes(sample: Sample) -> list[str]:
     moves, blanks = sample.moves, sample.options.blanks
     own = moves[moves["human"]]
     assumed = ", ".join(f"{name} = {value}" for name, value in sample.learner.items())
+    start = "with its owner's first name" if sample.options.remember_first else "empty"
     notes = [
         f"Networks: {len(sample.networks):,}. Players scored: {len(own.groupby(PLAYER)):,}. "
         f"Their moves: {len(own):,}, of which {(own['name'] == BLANK).sum():,} gave no answer "
         f"({'skipped' if blanks == 'skip' else 'counted as a name'}). "
         f"Moves of bots and confederates, heard but not scored: {len(moves) - len(own):,}.",
-        f"The models assume {assumed}.",
+        f"The models assume {assumed}. Each memory starts {start}.",
     ]
+    if sample.source == "rehearsal" and not sample.options.remember_first:
+        notes.append("To score scripted players exactly as they played, add --remember-first.")
     if len(sample.networks) < FEWEST_NETWORKS:
         notes.append(f"Intervals resample networks, so they need at least {FEWEST_NETWORKS}.")
     return notes + [CREDIT] * (sample.source == "published")

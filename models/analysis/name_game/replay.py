@@ -24,17 +24,26 @@ from models.simulation.name_game.population import behavior
 
 MAX_NAMES = 16_000  # in one player's history
 MAX_SERIES = 100_000  # of rolls, for one choice
-MOVE = np.dtype([("first", "?"), ("said", "i8"), ("heard", "i8"), ("asked", "i8")], align=True)
+MOVE = [("first", "?"), ("remembered", "?"), ("said", "i8"), ("heard", "i8"), ("asked", "i8")]
 VERDICT = [("chance", "f8"), ("committed", "?"), ("hit", "?")]
 MEMORY = [("size", "i2"), ("leader", "i2"), ("second", "i2"), ("said_leader", "?")]
 MEMORY += [("leading_name", "i2")]
 
 
 class Histories:
-    """Moves in each player's order of play, with names numbered afresh for each player."""
+    """Moves in each player's order of play, with names numbered afresh for each player.
+
+    Memories start empty, as in the paper's replay. With `remember_first` they start with the
+    player's own first name, as in its simulation and in our bots.
+    """
 
     def __init__(
-        self, moves: pd.DataFrame, blanks: str = "skip", seed: int = 0, blank: object = BLANK
+        self,
+        moves: pd.DataFrame,
+        blanks: str = "skip",
+        seed: int = 0,
+        blank: object = BLANK,
+        remember_first: bool = False,
     ) -> None:
         self.seed = seed  # for rules that forget at random
         player = moves.groupby(PLAYER, sort=False).ngroup().to_numpy()
@@ -48,8 +57,9 @@ class Histories:
             raise InputError(f"one player has over {MAX_NAMES:,} names; is that the right column?")
         if blanks == "skip":
             numbers[names == blank] = NO_NAME
-        self.moves = np.zeros(len(moves), MOVE)
+        self.moves = np.zeros(len(moves), np.dtype(MOVE, align=True))
         self.moves["first"], self.moves["said"], self.moves["heard"] = first, *numbers.T
+        self.moves["remembered"] = first & remember_first
 
     def replay(self, model: str, **options: Any) -> pd.DataFrame:
         """For each move: the `chance` of the name said, and if the model `committed`, and `hit`."""
@@ -94,6 +104,8 @@ def _kernel(rule: Rule) -> Callable[..., None]:
             if mind.size > 0:
                 _describe(mind, move.said, found[index])
                 _judge(say, mind, move.asked, odometer, found[index])
+            if move.remembered:
+                listen(hear, mind, NO_NAME, move.said, dice[0])
             listen(hear, mind, move.said, move.heard, dice[0])
 
     return walk

@@ -30,7 +30,9 @@ class Sample:
         self.source: str = moves["source"].iloc[0]
         self.stated = read_stated(tables)
         seed = options.seed % 2**63  # any whole number will do, as in the simulations
-        self.histories = Histories(moves, options.blanks, seed)
+        self.histories = Histories(
+            moves, options.blanks, seed, remember_first=options.remember_first
+        )
         number, networks = pd.factorize(moves["network"])
         self.moves = moves.join(self.histories.memories(**self.learner)).assign(
             network_number=number,

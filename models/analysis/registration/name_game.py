@@ -32,13 +32,11 @@ class Replay:
     """People's moves, with each one's first name put in their memory, as in the simulation."""
 
     def __init__(self, moves: pd.DataFrame, learner: dict[str, Any], blank: Any) -> None:
-        first = moves[moves["round"] == 1]
-        ideas = first.assign(round=0, name=blank, partner_name=first["name"])
-        moves = pd.concat([ideas, moves]).sort_values(MOVE, ignore_index=True)
-        self.learner, self.histories = learner, Histories(moves, blank=blank)
+        moves = moves.reset_index(drop=True)
+        self.learner, self.histories = learner, Histories(moves, blank=blank, remember_first=True)
         memories = self.histories.memories(**learner)
         self.leaders = memories["leading_name"].to_numpy()
-        self.scored = (moves["round"] > 1) & (moves["name"] != blank) & (memories["size"] > 0)
+        self.scored = (moves["name"] != blank) & (memories["size"] > 0)
         self.choices = moves.assign(hit=memories["said_leader"], tested=True)[self.scored]
 
     def chances(self, model: str) -> Array:
