@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from uvicorn.protocols.websockets import websockets_impl
+from websockets.exceptions import ConnectionClosed
 
 
 def tune_sockets(path_prefix: str, max_bytes: int) -> None:
@@ -15,6 +16,15 @@ def tune_sockets(path_prefix: str, max_bytes: int) -> None:
                 self.available_extensions, self.max_size = None, max_bytes
             return await super().process_request(path, headers)
 
+        async def close(self, *code_and_reason: Any) -> None:
+            if not self.closed:  # stock fails on a socket that was lost before it had opened
+                await super().close(*code_and_reason)
+
     websockets_impl.WebSocketProtocol = Protocol
-    # A browser that vanishes while its socket closes is routine, not an error to report.
-    logging.getLogger("websockets.server").addFilter(lambda r: r.msg != "closing handshake failed")
+    logging.getLogger("websockets.server").addFilter(_is_news)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A browser that vanishes while its socket opens or closes is routine."""
+    vanished = record.exc_info and isinstance(record.exc_info[1], ConnectionClosed)
+    return not vanished and record.msg != "closing handshake failed"

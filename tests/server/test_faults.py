@@ -228,14 +228,28 @@ def test_silent_flooding_and_slow_connections_disturb_nobody(sqlite_server):
     assert closed_with == [1008] * 20
 
 
-def test_an_idle_socket_carries_traffic_before_a_proxy_would_close_it(sqlite_server):
-    _, path = arrive(sqlite_server.create_session("name_game", 24, {}))
-    handshake = (
+def handshake(path):
+    return (
         f"GET {path} HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
-    )
+    ).encode()
+
+
+def test_a_browser_that_leaves_as_its_socket_opens_leaves_nothing_behind(sqlite_server):
+    session = sqlite_server.create_session("mind_reading", 1, QUICK)
+    _, path = arrive(session)
+    for opened in [path, "/create_session"] * 5:
+        with socket.create_connection(("127.0.0.1", sqlite_server.port)) as raw:
+            raw.sendall(handshake(opened))
+    admin, state = sqlite_server.log_in(), f"{sqlite_server.url}/monitor/{session['code']}/state"
+    eventually(lambda: admin.get(state).json()["connected"] == 0)
+    assert "Traceback" not in sqlite_server.output()
+
+
+def test_an_idle_socket_carries_traffic_before_a_proxy_would_close_it(sqlite_server):
+    _, path = arrive(sqlite_server.create_session("name_game", 24, {}))
     with socket.create_connection(("127.0.0.1", sqlite_server.port), timeout=54) as raw:
-        raw.sendall(handshake.encode())
+        raw.sendall(handshake(path))
         received = b""
         while b'"lobby"' not in received:
             received += raw.recv(4096)
