@@ -51,7 +51,7 @@ class Seat:
         """Until the game is over for this seat, or it is time to close the tab."""
         while not self._done():
             with suppress(OSError, WebSocketException, TimeoutError):
-                async with connect(self.url, compression=None, ping_interval=None) as socket:
+                async with connect(self.url, ping_interval=None) as socket:
                     await self._converse(socket)
                     return
             if time.monotonic() - self.heard_at > RECONNECT_SECONDS:

@@ -8,12 +8,19 @@ from websockets.exceptions import ConnectionClosed
 
 
 def tune_sockets(path_prefix: str, max_bytes: int) -> None:
-    """Game sockets go uncompressed, which saves memory and time, and refuse large frames early."""
+    """No socket is compressed, and game sockets refuse large frames early.
+
+    Every browser offers compression, which would take up to 0.2 MB for each player.
+    """
 
     class Protocol(websockets_impl.WebSocketProtocol):  # type: ignore[misc]
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options)
+            self.available_extensions = None
+
         async def process_request(self, path: str, headers: Any) -> Any:
             if path.startswith(path_prefix):
-                self.available_extensions, self.max_size = None, max_bytes
+                self.max_size = max_bytes
             return await super().process_request(path, headers)
 
         async def close(self, *code_and_reason: Any) -> None:

@@ -148,7 +148,7 @@ def test_one_nginx_worker_holds_a_thousand_sockets(lab):
     url = lab.site.replace("https", "wss") + "/wait_for_session_in_room?room_name=study"
 
     async def crowd():
-        opening = partial(connect, ssl=trust, compression=None, open_timeout=None)
+        opening = partial(connect, ssl=trust, open_timeout=None)
         tabs = await asyncio.gather(*(opening(f"{url}&tab_unique_id={n}") for n in range(1000)))
         await asyncio.gather(*[await tab.ping() for tab in tabs])
         still_open = sum(tab.open for tab in tabs)

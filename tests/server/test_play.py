@@ -139,6 +139,14 @@ def test_a_bad_socket_is_closed_and_the_game_goes_on(sqlite_server, messages, co
         assert socket.ask(type="guess", round=1, color="red")["refused"] is None
 
 
+def test_no_socket_is_compressed_though_browsers_offer_it(sqlite_server):
+    _, path = arrive(sqlite_server.create_session("mind_reading", 1, QUICK))
+    for opened in (path, "/export"):
+        with Socket(sqlite_server, opened, log_in(sqlite_server).cookies) as tab:
+            assert "permessage-deflate" in tab.socket.request_headers["Sec-WebSocket-Extensions"]
+            assert tab.socket.extensions == []
+
+
 def test_a_socket_needs_a_participants_code(sqlite_server):
     _, path = arrive(sqlite_server.create_session("mind_reading", 1, QUICK))
     for wrong in (path[:-1], "/play/nosuch/" + path[-8:]):
