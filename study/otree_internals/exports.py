@@ -1,8 +1,10 @@
 """oTree's exports: off the event loop, safe in a spreadsheet, and with our tables among them."""
 
 import asyncio
+import json
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any, TextIO
 
@@ -10,8 +12,11 @@ import otree.channels.consumers
 import otree.database
 import otree.export
 from starlette.concurrency import run_in_threadpool
+from websockets.exceptions import InvalidState
 
 from study.otree_internals.threads import slow_turn
+
+FRAGMENT_CHARACTERS = 65_536
 
 # oTree's own exports make several queries, and fail if a session appears between two of them.
 creating_or_exporting = threading.Lock()
@@ -21,21 +26,22 @@ def exports_in_threads() -> None:
     """The Data page's downloads, which also held the lock that every page needs."""
     consumer = otree.channels.consumers.WSExportData
 
-    def export(request: Any) -> list[Any]:
-        replies: list[Any] = []
-
-        async def collect(reply: Any) -> None:
-            replies.append(reply)
+    def export(request: Any, reply: dict[str, Any]) -> None:
+        async def collect(content: Any) -> None:
+            reply.update(content)
 
         with otree.database.session_scope():
             asyncio.run(consumer.post_receive_json(SimpleNamespace(send_json=collect), request))
-        return replies
 
     async def on_receive(self: Any, websocket: Any, request: Any) -> None:
-        async with slow_turn:
-            replies = await run_in_threadpool(export, request)
-        for reply in replies:
-            await self.send_json(reply)
+        reply: dict[str, Any] = {}
+        try:
+            async with slow_turn:
+                await run_in_threadpool(export, request, reply)
+        finally:  # a failed export has a reply too, which the page shows
+            if reply:
+                with suppress(InvalidState):  # the page was closed halfway through
+                    await self.websocket.send_text(_fragments(reply))
 
     def undisturbed(write: Callable[..., None]) -> Callable[..., None]:
         def locked(*arguments: Any, **options: Any) -> None:
@@ -48,6 +54,16 @@ def exports_in_threads() -> None:
     for name in ("export_wide", "export_app"):
         for module in (otree.export, otree.channels.consumers):
             setattr(module, name, undisturbed(getattr(module, name)))
+
+
+async def _fragments(reply: dict[str, Any]) -> AsyncIterator[str]:
+    """One JSON message, in pieces between which play goes on. The pinned uvicorn passes them on."""
+    table = reply.pop("data", "")
+    yield json.dumps(reply).removesuffix("}") + ', "data": "'
+    for start in range(0, len(table), FRAGMENT_CHARACTERS):
+        yield json.dumps(table[start : start + FRAGMENT_CHARACTERS])[1:-1]
+        await asyncio.sleep(0)
+    yield '"}'
 
 
 def write_tables_whole(protect: Callable[[str], str]) -> None:

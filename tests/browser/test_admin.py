@@ -1,11 +1,12 @@
 """A researcher's way through the admin, from logging in to paying a lab's seats."""
 
+from codecs import BOM_UTF8
 from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from tests.support.browser import check_layout, picture, reach_game
-from tests.support.servers import local_server
+from tests.support.browser import check_layout, log_in_page, picture, reach_game
+from tests.support.servers import eventually, local_server
 
 LAB = '[lab]\npreset = "name_game"\nplayers = 4\nlabels_are_seats = true\n'
 
@@ -47,3 +48,24 @@ def test_a_lab_session_from_login_to_cash_sheet(tmp_path, new_page):
         expect(admin.get_by_text("Batch 1 is issued")).to_be_visible()
         admin.get_by_text("lab", exact=True).click()
         picture(admin, "issued")
+
+
+def test_the_data_page_sends_a_long_table_whole_and_says_when_it_cannot(tmp_path, new_page):
+    admin, alerts = new_page(), []
+    admin.on("dialog", lambda dialog: (alerts.append(dialog.message), dialog.accept()))
+    with local_server(tmp_path) as server:
+        session = {"session_config_name": "mind_reading", "num_participants": 800}
+        server.rest("POST", "/api/sessions", **session, label='李娜 😀 "a\\b"' * 5)
+        log_in_page(admin, server)
+        admin.goto(f"{server.url}/ExportIndex")
+        link = admin.locator("a.download-link[data-excel]:not([data-app])")
+        with admin.expect_download() as download:
+            link.click()
+        table = server.rest("GET", "/api/export_wide").content
+        assert len(table) > 200_000 and "😀".encode() in table  # it comes in several fragments
+        assert download.value.path().read_bytes() == BOM_UTF8 + table
+
+        link.evaluate("link => $(link).data('app', 'no_such_app')")
+        link.click()
+        eventually(lambda: admin.wait_for_timeout(50) or alerts)
+        assert "Error exporting data" in alerts[0]

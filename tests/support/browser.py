@@ -73,9 +73,13 @@ def reach_game(page, link):
     pass_instructions(page)
 
 
-def open_monitor(page, server, session):
+def log_in_page(page, server):
     cookies = log_in(server).cookies.items()
     page.context.add_cookies([{"name": k, "value": v, "url": server.url} for k, v in cookies])
+
+
+def open_monitor(page, server, session):
+    log_in_page(page, server)
     page.goto(f"{server.url}/SessionMonitor/{session['code']}")
 
 
