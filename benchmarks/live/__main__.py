@@ -5,19 +5,24 @@ length      the same for a game ten times as long
 latency     the name game with 2 to 5 s of thought, beside stock oTree where that is practical
 games       1,000 colour players in 50 networks, and 800 mind-reading players
 disturbed   a running game while people arrive, data is exported or sessions are created
+download    a running game while the Data page sends ten times a large study's moves
 
 example: python -m benchmarks.live cost --players 96
 """
 
 import argparse
+import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from benchmarks import stores
 from benchmarks.live import ours, stock
 from coordlab.rehearsal.server import LocalServer
 from tests.support.postgres import Cluster, find_binaries
+from tests.support.servers import Socket
 
 Database = Callable[[], tuple[str, int | None]]
 Rows = Iterator[tuple[str, dict[str, Any]]]
@@ -85,8 +90,22 @@ def disturbed(database: Database, sizes: list[int]) -> Rows:
         yield label, ours.measure("name_game", players, changes, HUMAN, database(), work)
 
 
+def _data_page(server: LocalServer, session: Mapping[str, str]) -> None:
+    request = {"app_name": "name_game", "is_custom": True, "function_name": "custom_export_moves"}
+    with Socket(server, "/export", server.log_in().cookies) as page:
+        page.send_text(json.dumps(request))
+        assert len(page.wait(page.socket.recv())) > 10**7  # parsing it would hold up the players
+
+
+def download(database: Database, sizes: list[int]) -> Rows:
+    players, earlier = max(sizes), partial(stores.build, "name_game", 1200, 10)
+    changes = {"players": players, "rounds": 10}
+    row = ours.measure("name_game", players, changes, HUMAN, database(), _data_page, earlier)
+    yield f"coordlab, {players}", row
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (cost, length, latency, games, disturbed)}
+    parts = {part.__name__: part for part in (cost, length, latency, games, disturbed, download)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -5,8 +5,9 @@ import gc
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -32,14 +33,17 @@ def measure(
     think: tuple[float, float],
     database: tuple[str, int | None],
     disturbance: Disturbance | None = None,
+    earlier: Callable[[Store], None] = lambda store: None,
 ) -> dict[str, Any]:
-    """The monitor is open throughout. A disturbance is repeated for as long as play lasts."""
+    """The monitor is open throughout. A disturbance is repeated for as long as play lasts.
+
+    `earlier` fills the store before the server starts.
+    """
     url, database_pid = database
     settings, rng, tally = resolve(study, changes), Random(0), Tally()
     design = DESIGNS[settings.game]
     with (
-        tempfile.TemporaryDirectory() as folder,
-        LocalServer(Store(Path(folder), url), {"COORDLAB_REHEARSAL": "1"}) as server,
+        _serve(url, earlier) as server,
         ThreadPoolExecutor(3) as threads,
     ):
         session = server.create_session(study, players, changes)
@@ -93,6 +97,14 @@ def admit(session: Mapping[str, str], players: int) -> list[str]:
     with ThreadPoolExecutor(4) as threads:
         links = [session["session_wide_url"]] * players
         return list(threads.map(lambda link: Visitor(known).reach_game(link), links))
+
+
+@contextmanager
+def _serve(url: str, earlier: Callable[[Store], None]) -> Iterator[LocalServer]:
+    with tempfile.TemporaryDirectory() as folder:
+        earlier(store := Store(Path(folder), url))
+        with LocalServer(store, {"COORDLAB_REHEARSAL": "1"}) as server:
+            yield server
 
 
 def _skip_the_pages(server: LocalServer, code: str, table: Table) -> list[str]:
