@@ -132,8 +132,9 @@ def pages(folder: Path, study: str, database: str) -> Iterator[Job]:
 def prepare(folder: Path, database: str, study: str, people: int, sessions: int) -> None:
     """In other processes, since a child's peak memory starts from its parent's."""
     folder.mkdir(parents=True)
-    build = f"from benchmarks.stores import build; build({study!r}, {people}, {sessions})"
-    python(folder, database, "-c", build)
+    imports = "from benchmarks.stores import build; from study.store import Store"
+    build = f"build({study!r}, {people}, {sessions}, Store.from_environment())"
+    python(folder, database, "-c", f"{imports}; {build}")
     python(folder, database, "-m", "coordlab", "export", "--out", "export")
     python(folder, database, "-m", "coordlab", "backup", "--out", "backup.zip")
 

@@ -12,13 +12,12 @@ TOGETHER = {"mind_reading": 1, "name_game": 24, "color_guess": 20}
 SPARE_PLACES = 10
 
 
-def build(study: str, people: int, sessions: int, store: Store | None = None) -> None:
+def build(study: str, people: int, sessions: int, store: Store) -> None:
     """One session is played, and the others are its copies under other codes."""
     table = Table(study, places=people + SPARE_PLACES)
     for first in range(0, people, TOGETHER[study]):
         table.enter(*(f"p0x{number}" for number in range(first, first + TOGETHER[study])))
         table.play_out()
-    store = store or Store.from_environment()
     with LocalServer(store) as server:
         codes = [
             server.create_session(study, people + SPARE_PLACES, {})["code"] for _ in range(sessions)

@@ -11,7 +11,6 @@ example: python -m benchmarks.live cost --players 96
 """
 
 import argparse
-import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -19,10 +18,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import stores
+from benchmarks.features import SIZES
 from benchmarks.live import ours, stock
 from coordlab.rehearsal.server import LocalServer
 from tests.support.postgres import Cluster, find_binaries
-from tests.support.servers import Socket
+from tests.support.servers import download_table
 
 Database = Callable[[], tuple[str, int | None]]
 Rows = Iterator[tuple[str, dict[str, Any]]]
@@ -91,14 +91,11 @@ def disturbed(database: Database, sizes: list[int]) -> Rows:
 
 
 def _data_page(server: LocalServer, session: Mapping[str, str]) -> None:
-    request = {"app_name": "name_game", "is_custom": True, "function_name": "custom_export_moves"}
-    with Socket(server, "/export", server.log_in().cookies) as page:
-        page.send_text(json.dumps(request))
-        assert len(page.wait(page.socket.recv())) > 10**7  # parsing it would hold up the players
+    assert len(download_table(server, server.log_in(), "name_game", "moves")) > 10**7
 
 
 def download(database: Database, sizes: list[int]) -> Rows:
-    players, earlier = max(sizes), partial(stores.build, "name_game", 1200, 10)
+    players, earlier = max(sizes), partial(stores.build, "name_game", *SIZES["name_game"]["huge"])
     changes = {"players": players, "rounds": 10}
     row = ours.measure("name_game", players, changes, HUMAN, database(), _data_page, earlier)
     yield f"coordlab, {players}", row

@@ -26,7 +26,14 @@ from models.games.mind_reading.messages import Guessed
 from models.studies import resolve
 from study.recruiting.blocklist import is_blocked
 from tests.server.test_play import QUICK, finish_game
-from tests.support.servers import Socket, arrive, eventually, history_of, local_server
+from tests.support.servers import (
+    Socket,
+    arrive,
+    download_table,
+    eventually,
+    history_of,
+    local_server,
+)
 
 NAMING = {"players": 8, "rounds": 20, "start_seconds": 0, "feedback_seconds": 0, "max_rounds": 999}
 NAMING |= {"rematch_seconds": 0.2, "round_seconds": 10}
@@ -140,14 +147,8 @@ def test_the_admin_exports_and_creates_sessions_during_play_and_nothing_is_lost(
 
 
 def download(server, admin):
-    request = {
-        "app_name": "intake",
-        "is_custom": True,
-        "function_name": "custom_export_participants",
-    }
-    with Socket(server, "/export", admin.cookies) as exporting:
-        exporting.send_text(json.dumps(request))
-        assert exporting.receive()["data"].startswith("session,source")
+    reply = json.loads(download_table(server, admin, "intake", "participants"))
+    assert reply["data"].startswith("session,source")
 
 
 def test_admin_pages_that_hang_hold_up_neither_a_page_nor_the_monitor(postgres, tmp_path):

@@ -78,9 +78,12 @@ class Socket:
     def send_text(self, text):
         self.wait(self.socket.send(text))
 
-    def receive(self):
+    def receive_text(self):
         self.frames.append(self.wait(self.socket.recv()))
-        return json.loads(self.frames[-1])
+        return self.frames[-1]
+
+    def receive(self):
+        return json.loads(self.receive_text())
 
     def ask(self, **command):
         number = len(self.frames) + 1
@@ -94,6 +97,14 @@ class Socket:
         while view["phase"] != phase:
             view = self.receive()["view"]
         return view
+
+
+def download_table(server, admin, app, table):
+    """Ask as the Data page does. Returns the reply unparsed, as a large one is slow to parse."""
+    request = {"app_name": app, "is_custom": True, "function_name": f"custom_export_{table}"}
+    with Socket(server, "/export", admin.cookies) as page:
+        page.send_text(json.dumps(request))
+        return page.receive_text()
 
 
 def arrive(session):
