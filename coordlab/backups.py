@@ -1,5 +1,6 @@
 """A store in one zip file, as it stood at one instant, and the way back."""
 
+import filecmp
 import os
 import shutil
 import sqlite3
@@ -10,11 +11,13 @@ import zlib
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import IO
 
 from psycopg2.extensions import make_dsn, parse_dsn
 
 from coordlab.stores import choose_store
 from models.errors import InputError
+from study.drafts import draft_folder
 from study.log import PostgresLog, open_log
 from study.store import Store
 
@@ -35,44 +38,67 @@ def backup(
     if not _holds_data(store):
         raise InputError(f"no data in {_where(store)}; name the server's data folder with --data")
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
-        draft = Path(scratch)
-        if store.database_url:
-            _postgres("pg_dump", store, "--format=custom", f"--file={draft / DUMP}")
-        else:
-            _copy_sqlite(store, draft)
-        if store.secrets_file.exists():
-            shutil.copy(store.secrets_file, draft / SECRETS)
-        parts, packed = sorted(draft.iterdir()), draft / "backup.zip"
-        packed.touch(mode=0o600)
+    # The file has no name until it is whole, so a kill leaves no secret beside it.
+    with tempfile.TemporaryFile(dir=out.parent) as packed:
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for part in parts:
-                archive.write(part, part.name)
+            (_pack_postgres if store.database_url else _pack_sqlite)(store, archive)
+            if store.secrets_file.exists():
+                archive.write(store.secrets_file, SECRETS)
             # A zip file's own list of parts has no checksum, so damage to it could hide one.
             archive.comment = " ".join(archive.namelist()).encode()
-        packed.replace(out)
-    return [part.name for part in parts]
+        packed.seek(0)
+        with draft_folder(out.parent) as draft:
+            (whole := draft / "backup.zip").touch(mode=0o600)
+            with whole.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+            whole.replace(out)
+    return sorted(archive.namelist())
 
 
 def restore(file: str | Path, data: str | Path | None = None) -> list[str]:
     """Fill an empty store from a backup, and return the codes of the sessions in its log."""
     store = Store.from_environment(data)
-    if _holds_data(store):
-        raise InputError(f"{_where(store)} already holds data; restore into an empty one")
+    taken = InputError(f"{_where(store)} already holds data; restore into an empty one")
+    if _holds_data(store) and (store.database_url or store.log_file.exists()):
+        raise taken
     store.create()
-    with tempfile.TemporaryDirectory(dir=store.folder) as scratch:
-        draft = Path(scratch)
+    with draft_folder(store.folder) as draft:
         _unpack(Path(file), draft, store)
-        kept, saved = store.secrets_file, draft / SECRETS
-        if kept.exists() and saved.exists() and kept.read_bytes() != saved.read_bytes():
-            raise InputError(f"{kept} differs from the backup's; move it away first")
-        if store.database_url:
-            _load_dump(store, draft / DUMP)
-        for part in [*draft.glob(SECRETS), *draft.glob(SQLITE_FILES)]:
+        # The log comes last. Whatever a killed run put in place before it is the same as ours.
+        parts = [*draft.glob(SECRETS), *sorted(draft.glob(SQLITE_FILES), key=_is_log)]
+        for part in parts:
+            if (kept := store.folder / part.name).exists() and not filecmp.cmp(kept, part, False):
+                if part.name == SECRETS:
+                    raise InputError(f"{kept} differs from the backup's; move it away first")
+                raise taken
+        if any(store.folder.glob(f"{SQLITE_FILES}-*")) and not store.database_url:
+            raise taken
+        for part in parts:
             part.chmod(0o600)
             part.replace(store.folder / part.name)
+        if store.database_url:
+            _load_dump(store, draft / DUMP)
     with open_log(store) as log:
         return log.sessions()
+
+
+def _is_log(path: Path) -> bool:
+    return path.name == Store(Path()).log_file.name
+
+
+def _pack_postgres(store: Store, archive: zipfile.ZipFile) -> None:
+    with tempfile.TemporaryFile() as dump:
+        _postgres("pg_dump", store, "--format=custom", output=dump)
+        dump.seek(0)
+        with archive.open(DUMP, "w", force_zip64=True) as part:
+            shutil.copyfileobj(dump, part)
+
+
+def _pack_sqlite(store: Store, archive: zipfile.ZipFile) -> None:
+    with draft_folder(store.folder) as draft:  # where the same data already is
+        _copy_sqlite(store, draft)
+        for part in sorted(draft.glob(SQLITE_FILES)):
+            archive.write(part, part.name)
 
 
 def _where(store: Store) -> str:
@@ -88,7 +114,7 @@ def _holds_data(store: Store) -> bool:
 
 
 def _copy_sqlite(store: Store, folder: Path) -> None:
-    paths = sorted(store.folder.glob(SQLITE_FILES), key=lambda path: path == store.log_file)
+    paths = sorted(store.folder.glob(SQLITE_FILES), key=_is_log)
     with ExitStack() as stack:
 
         def connect(path: Path) -> sqlite3.Connection:
@@ -152,7 +178,7 @@ def _is_pooled(store: Store) -> bool:
     return bool({first for first, _ in seen} & {second for _, second in seen})
 
 
-def _postgres(program: str, store: Store, *arguments: str) -> None:
+def _postgres(program: str, store: Store, *arguments: str, output: IO[bytes] | None = None) -> None:
     if not shutil.which(program):
         raise InputError(f"{program} is not installed; it comes with PostgreSQL's client programs")
     if _is_pooled(store):
@@ -164,6 +190,12 @@ def _postgres(program: str, store: Store, *arguments: str) -> None:
     if "password" in address:  # other users of this computer can read a command line
         environment["PGPASSWORD"] = address.pop("password")
     command = [program, "--no-password", f"--dbname={make_dsn(**address)}", *arguments]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        command,
+        env=environment,
+        stdout=output or subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
     if done.returncode:
         raise InputError(" ".join(done.stderr.split()) or f"{program} failed")

@@ -1,6 +1,7 @@
 """From a store to CSV files or DataFrames."""
 
 import tempfile
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from coordlab.stores import existing_store
 from models.errors import InputError
 from models.spreadsheet import restore
 from study.exports.catalog import TABLES, Source
-from study.exports.files import write_export
+from study.exports.files import Written, write_export
 from study.log import open_log
 from study.store import Store
 
@@ -29,13 +30,16 @@ def export(
 ) -> "dict[str, pd.DataFrame]":
     """The tables by name, with people's text exactly as typed. `out` keeps the files too."""
     with tempfile.TemporaryDirectory() as scratch:
-        export_files(existing_store(data), out or scratch, sessions, overwrite)
+        for trouble in export_files(
+            existing_store(data), out or scratch, sessions, overwrite
+        ).left_out:
+            warnings.warn(trouble, stacklevel=2)
         return read_export(Path(out or scratch))
 
 
 def export_files(
     store: Store, out: str | Path, sessions: Sequence[str] | None, overwrite: bool
-) -> dict[str, int]:
+) -> Written:
     where = "the database" if store.database_url else store.folder
     with open_log(store) as log:
         if not (known := log.sessions()):

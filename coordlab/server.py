@@ -8,7 +8,6 @@ from pathlib import Path
 
 from models.errors import InputError
 from models.games.catalog import DESIGNS
-from models.studies import load_studies
 from models.text_files import studies_variable
 from study.log import open_log
 from study.store import Store, given_secrets
@@ -20,7 +19,7 @@ def serve(
     host: str = "127.0.0.1", port: int = 8000, data: str | Path | None = None, as_json: bool = False
 ) -> None:
     """Serve until interrupted. This takes over the process: oTree can be set up only once."""
-    load_studies()  # a mistake in studies.toml is reported before anything is created
+    studies_here = studies_variable()  # a wrong name is reported before anything is created
     store = Store.from_environment(data)
     store.check_lasting()
     listener = _listen(host, port)
@@ -29,7 +28,7 @@ def serve(
     with open_log(store) as log:
         log.check()
     os.environ.pop("OTREE_IN_MEMORY", None)  # it would mean `otree test`, which keeps no data
-    os.environ.update(studies_variable(), COORDLAB_STORE=str(store.folder))
+    os.environ.update(studies_here, COORDLAB_STORE=str(store.folder))
     os.chdir(_copy_project(store.folder / "run"))
 
     import otree.main
@@ -78,5 +77,5 @@ def _banner(links: dict[str, str], demos: dict[str, str]) -> str:
     lines = ["coordlab is running. Press Ctrl+C to stop it.", ""]
     lines += [f"  {name.capitalize():10}{value}" for name, value in links.items()]
     lines += ["", "Try a demo:", ""]
-    width = max(map(len, demos)) + 2
+    width = max(map(len, demos), default=0) + 2
     return "\n".join([*lines, *(f"  {name:{width}}{link}" for name, link in demos.items()), ""])

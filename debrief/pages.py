@@ -11,6 +11,7 @@ from study.markup import escaped, paragraphs
 from study.otree_internals.pages import set_payoff
 from study.pages import Form, StagePage
 from study.recruiting.recruits import COMPLETION_URL, prolific_pays_fee, recruit_of
+from study.recruiting.returning import CODE_WITHHELD
 from study.runtime import store
 from study.sessions import visit
 
@@ -60,6 +61,7 @@ class About(StagePage):
             "debrief_text": paragraphs(settings.debrief_text),
             "outcome": person.outcome,
             "reason": person.reason,
+            "has_fee": person.earns_fee(settings),
         }
 
     @classmethod
@@ -77,7 +79,9 @@ class Finish(StagePage):
         set_payoff(player.participant, from_cents(person.bonus), str(person.outcome))
         recruit = recruit_of(store, person.code, player.participant.label)
         link = COMPLETION_URL + person.completion_code(settings)
+        withheld = person.reason == "moved" or player.participant.vars.get(CODE_WITHHELD)
         way_back = {
+            "completion_code": "" if withheld else person.completion_code(settings),
             "prolific": link if recruit.route == "prolific" else "",
             "approved": prolific_pays_fee(person, settings),
             "seat": recruit.id if settings.labels_are_seats else "",
@@ -94,10 +98,10 @@ class Finish(StagePage):
         }
         return {
             "declined": not person.consented,
+            "moved": person.reason == "moved",
             "chose_to": person.reason == "declined",
             "parts": [(label, settings.money(cents)) for label, cents in parts.items() if cents],
             "total": settings.money(person.total(settings)),
             "owed": person.total(settings) > 0,
             "currency": settings.currency,
-            "completion_code": person.completion_code(settings),
         }

@@ -89,3 +89,12 @@ def unreachable_seat(seats: int, edges: Edges) -> int | None:
     while frontier := {other for seat in frontier for other in neighbors[seat]} - reached:
         reached |= frontier
     return min(set(range(seats)) - reached, default=None)
+
+
+def draw_joined_seats(seats: int, edges: Edges, count: int, rng: Random) -> list[int]:
+    """Some seats of a connected network, grown from a random one so that they are connected too."""
+    neighbors, chosen, frontier = neighbor_lists(seats, edges), list[int](), {rng.randrange(seats)}
+    while len(chosen) < count:
+        chosen.append(rng.choice(sorted(frontier)))
+        frontier = frontier.union(neighbors[chosen[-1]]).difference(chosen)
+    return chosen

@@ -5,7 +5,8 @@ Every way of giving settings ends in `validate`, so a mistake gets the same mess
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,26 +17,45 @@ from models.text_files import read_text, studies_file
 from models.validation import plain_names
 
 MAX_FILE_BYTES = 5_000_000
+WHOLE_FILE = "\0"  # no study's name
 
 
-def load_studies(path: Path | None = None) -> dict[str, StudySettings]:
+class Studies(dict[str, StudySettings]):
+    """Those that can run. Asking for any other raises what is wrong with it."""
+
+    def __init__(self) -> None:
+        self.broken: dict[str, str] = {}  # by study, or under WHOLE_FILE
+
+    def __missing__(self, name: str) -> StudySettings:
+        trouble = self.broken.get(name) or self.broken.get(WHOLE_FILE)
+        raise InputError(trouble or f"unknown study {name!r}; {did_you_mean(name, self)}")
+
+
+def load_studies(path: Path | None = None) -> Studies:
     """The presets, then the file's studies. Each of those may start from any before it."""
-    studies = {name: validate(kind, values) for name, (kind, values) in PRESETS.items()}
-    path = path or studies_file()
-    for name, table in _read(path).items():
+    studies, path = Studies(), path or studies_file()
+
+    @contextmanager
+    def breaking_only(name: str, where: str) -> Iterator[None]:
         try:
-            studies[name] = _derive(name, table, studies, path.parent)
+            yield
         except InputError as error:
-            raise InputError(f"{path.name}, [{name}]: {error}") from None
+            studies.pop(name, None)  # a preset must not run in place of a study with its name
+            studies.broken[name] = f"{where}{error}"
+
+    for name, (kind, values) in PRESETS.items():
+        with breaking_only(name, f"preset {name}: "):
+            studies[name] = validate(kind, values)
+    with breaking_only(WHOLE_FILE, ""):
+        for name, table in _read(path).items():
+            with breaking_only(name, f"{path.name}, [{name}]: "):
+                studies[name] = _derive(name, table, studies, path.parent)
     return studies
 
 
 def resolve(name: str, changes: Mapping[str, Any] | None = None) -> StudySettings:
     """A study's settings, with any changes."""
-    studies = load_studies()
-    if name not in studies:
-        raise InputError(f"unknown study {name!r}; {did_you_mean(name, studies)}")
-    return amend(studies[name], changes or {})
+    return amend(load_studies()[name], changes or {})
 
 
 def amend(
@@ -62,12 +82,8 @@ def parse_change(text: str) -> tuple[str, Any]:
     return key, _parse_toml(f"value = {value}", f"setting {key}")["value"]
 
 
-def _derive(
-    name: str, table: Any, studies: Mapping[str, StudySettings], folder: Path
-) -> StudySettings:
-    if not isinstance(table, dict):
-        raise InputError("a setting must stand under a study's [heading]")
-    if name in studies:
+def _derive(name: str, table: dict[str, Any], studies: Studies, folder: Path) -> StudySettings:
+    if name in PRESETS:
         raise InputError("a preset has that name; choose another")
     if not re.fullmatch(r"[A-Za-z0-9_]{1,60}", name):
         raise InputError("a study's name holds only letters, digits and underscores")
@@ -75,6 +91,8 @@ def _derive(
     if "preset" not in changes:
         raise InputError('say which study to start from, such as preset = "mind_reading"')
     preset = str(changes.pop("preset")).strip()
+    if {preset, preset.lower()} & studies.broken.keys():
+        raise InputError(f"it starts from {preset}, which cannot run")
     base = studies.get(preset) or studies.get(preset.lower())
     if base is None:
         raise InputError(f"unknown preset {preset!r}; {did_you_mean(preset, studies)}")
@@ -82,7 +100,10 @@ def _derive(
 
 
 def _read(path: Path) -> dict[str, Any]:
-    return _parse_toml(read_text(path, MAX_FILE_BYTES), path.name) if path.exists() else {}
+    tables = _parse_toml(read_text(path, MAX_FILE_BYTES), path.name) if path.exists() else {}
+    for name in (name for name, table in tables.items() if not isinstance(table, dict)):
+        raise InputError(f"{path.name}, {name}: a setting must stand under a study's [heading]")
+    return tables
 
 
 def _parse_toml(text: str, source: str) -> dict[str, Any]:

@@ -15,6 +15,7 @@ class Instructions(InstructionsPage):
             "penalty": settings.money(to_cents(settings.penalty)) if settings.penalty else "",
             "rounds": settings.rounds,
             "round_time": duration(settings.round_seconds),
+            "absence_time": duration(settings.absence_seconds),
             "blanks_to_drop": settings.blanks_to_drop,
             "from_list": bool(settings.name_list),
             "one_word": settings.one_word,

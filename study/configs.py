@@ -6,14 +6,17 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from models.errors import InputError, did_you_mean
+from models.errors import InputError
 from models.games.settings import StudySettings
 from models.studies import amend, load_studies
+from study.materials import gather, keep
 from study.registration import register
-from study.runtime import REHEARSING
+from study.runtime import REHEARSING, store
 
 RESOLVED = "coordlab_settings"
 REGISTERED = "coordlab_registration"
+MATERIALS = "coordlab_materials"
+PREVIEW_OF = "coordlab_preview_of"
 MAX_PLACES = 10_000
 
 NOT_IN_FORM = {
@@ -47,11 +50,7 @@ def session_fields(
     name: str, changes: Mapping[str, Any], places: object, is_demo: bool
 ) -> dict[str, Any]:
     """What a new session's config must hold, or an InputError naming the bad setting."""
-    if name not in studies():
-        raise InputError(f"unknown study {name!r}; {did_you_mean(name, studies())}")
-    # oTree's form passes amounts as its own subclass of Decimal.
-    plain = {key: Decimal(v) if isinstance(v, Decimal) else v for key, v in changes.items()}
-    settings = amend(studies()[name], plain)
+    settings = amend(studies()[name], changes)
     needed = settings.people_needed()
     if type(places) is not int or not needed <= places <= MAX_PLACES:
         hint = "; for a smaller group, change the setting players" if needed > 1 else ""
@@ -59,8 +58,23 @@ def session_fields(
             f"the number of participants must be from {needed} to {MAX_PLACES:,} "
             f"with these settings, not {places!r}{hint}"
         )
-    registered = register(studies()[name], settings, for_real=not (is_demo or REHEARSING))
-    return {**_simple(settings), RESOLVED: settings.model_dump(mode="json"), REGISTERED: registered}
+    materials, for_real = gather(settings), not (is_demo or REHEARSING)
+    return {
+        **_simple(settings),
+        RESOLVED: settings.model_dump(mode="json"),
+        REGISTERED: register(studies()[name], settings, materials, for_real),
+        MATERIALS: keep(store, materials),
+    }
+
+
+def are_alike(one: Any, other: Any) -> bool:
+    """Would a participant get the same in either of oTree's sessions?"""
+    parts = ("name", RESOLVED, REGISTERED, MATERIALS, PREVIEW_OF)
+    return all(one.config.get(part) == other.config.get(part) for part in parts)
+
+
+def is_preview(otree_session: Any) -> bool:
+    return PREVIEW_OF in otree_session.config
 
 
 def setting(otree_session: Any, name: str) -> Any:

@@ -16,6 +16,8 @@ from study.records import FORMAT, Record, encode
 from study.writer import Job
 
 MARK_SECONDS = 5.0
+# After an outage a session stands still until all whom it cut off are back, within these bounds.
+LEAST_WAIT_SECONDS, MOST_WAIT_SECONDS = 3.0, 15.0
 
 
 class Outbox(Protocol):
@@ -38,6 +40,7 @@ class Hosted:
         self.allowances = defaultdict[str, Allowance](Allowance)
         self.rng = Random(seed and f"{seed} {seq}")
         self.used = time.monotonic()
+        self.resumed_at = 0.0  # by the server's clock
         self.marked = 0.0  # the session's time at its last event
         self.watch = watch or Watch(session.settings)
 
@@ -46,6 +49,11 @@ class Hosted:
         return deadline is not None and self.clock.now() >= min(
             deadline, self.marked + MARK_SECONDS
         )
+
+    def has_waited_enough(self, now: float) -> bool:
+        if (awaited := self.session.awaited) is None:
+            return False
+        return now - self.resumed_at >= (MOST_WAIT_SECONDS if awaited else LEAST_WAIT_SECONDS)
 
     def tick(self, job: Job) -> None:
         with self.step(job) as step:
@@ -77,7 +85,7 @@ class Hosted:
                 cause = (person, request) if place == step.caused_from else (None, None)
                 job.records.append(self.record(game, event, step.now, *cause))
                 self.watch.see(job.records[-1], event)
-            self.clock.pause(self.session.paused, step.now)
+            self.clock.pause(self.session.stands_still, step.now)
 
     def record(
         self, game: int, event: Event, now: float, person: str | None, request: int | None

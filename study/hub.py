@@ -7,7 +7,6 @@
 
 import asyncio
 import logging
-import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -27,6 +26,7 @@ from study.history import History
 from study.hosted import Hosted, Outbox
 from study.log import Log, open_log
 from study.monitor.watch import Watch
+from study.records import Unreadable, reading_one_session
 from study.store import Store
 from study.writer import Job, Writer
 
@@ -34,7 +34,6 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 5.0  # how long a page waits for the log
-RECONNECT_SECONDS = 3.0  # after an outage the clock waits this long, while browsers come back
 IDLE_SECONDS = 600.0  # a session with nothing going on then leaves memory
 MAX_TABS = 5
 RESTARTING, OPEN_ELSEWHERE = 1012, 4001  # socket close codes
@@ -42,6 +41,10 @@ RESTARTING, OPEN_ELSEWHERE = 1012, 4001  # socket close codes
 
 class Unavailable(Exception):
     """The log cannot be written just now. Try again."""
+
+
+class Broken(Unavailable):
+    """The log works, but this one session cannot be read from it."""
 
 
 class Hub:
@@ -54,6 +57,8 @@ class Hub:
         self._sessions: dict[str, Hosted] = {}
         self._loading = WeakValueDictionary[str, threading.Lock]()
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._stopping = False
+        self.unreadable: dict[str, str] = {}  # why, by session
 
     # For pages, which may block.
 
@@ -74,6 +79,8 @@ class Hub:
             try:
                 with open_log(self.store) as log:
                     hosted = self._load(log, code)
+            except Broken:
+                raise
             except Exception as error:
                 logger.error("Cannot read session %s: %r", code, error)
                 raise Unavailable from error
@@ -128,7 +135,8 @@ class Hub:
                 tabs.remove(outbox)
                 if not tabs:
                     del hosted.outboxes[person]
-                    self.submit(hosted, person, Disconnect())
+                    if not self._stopping:
+                        self.submit(hosted, person, Disconnect())
 
     def submit(
         self, hosted: Hosted, person: str, command: Command, reply_to: Outbox | None = None
@@ -153,6 +161,11 @@ class Hub:
                 for hosted in list(self._sessions.values()):
                     self._tick(hosted)
 
+    def stop_clocks(self) -> None:
+        """The server is about to close every socket, which is none of its players' doing."""
+        self._stopping = True
+        self.clock.stop()
+
     def stop(self) -> None:
         self._writer.stop()
 
@@ -161,14 +174,11 @@ class Hub:
     def recover(self, log: Log) -> None:
         loaded = []
         for code in log.unfinished():
-            try:
+            with suppress(Broken):
                 loaded.append(self._load(log, code))
-            except Exception:
-                log.ping()  # raises if the trouble is the log's and not this session's
-                logger.exception("Cannot resume session %s", code)
         with self._lock:  # no clock may run before now, as no view could be sent
             for hosted in filter(None, loaded):
-                self._adopt(hosted, RECONNECT_SECONDS)
+                self._adopt(hosted)
         self._ready.set()
 
     def forget(self) -> None:
@@ -196,7 +206,10 @@ class Hub:
 
     def _tick(self, hosted: Hosted) -> None:
         try:
-            if hosted.is_due():
+            if hosted.has_waited_enough(self.clock.now()):
+                with self._job(hosted) as job, hosted.step(job) as step:
+                    hosted.session.go_on(step)
+            elif hosted.is_due():
                 with self._job(hosted) as job:
                     hosted.tick(job)
             elif hosted.is_idle(IDLE_SECONDS):
@@ -207,15 +220,21 @@ class Hub:
     def _load(self, log: Log, code: str) -> Hosted | None:
         if not (first := next(records := log.read(code), None)):
             return None
-        history = History(chain([first], records))
-        watch = Watch(history.session.settings)
-        session, last = history.refold(watch.see), history.last
-        clock = SessionClock(self.clock, last.clock, hold=math.inf)
+        try:
+            with reading_one_session():
+                history = History(chain([first], records))
+                watch = Watch(history.session.settings)
+                session, last = history.refold(watch.see), history.last
+        except Unreadable as error:
+            self.unreadable[code] = str(error)
+            logger.error("Cannot read session %s: %s", code, error)
+            raise Broken from error
+        self.unreadable.pop(code, None)
+        clock = SessionClock(self.clock, last.clock)
         return Hosted(code, session, clock, last.seq + 1, self._seed, watch)
 
-    def _adopt(self, hosted: Hosted, hold: float = 0.0) -> None:
-        self._sessions[hosted.code] = hosted
-        hosted.clock.set(hosted.clock.now(), hold)
+    def _adopt(self, hosted: Hosted) -> None:
+        self._sessions[hosted.code], hosted.resumed_at = hosted, self.clock.now()
         with self._job(hosted) as job, hosted.step(job) as step:
             hosted.session.resume(step)
 

@@ -13,6 +13,12 @@ BUSY = (
     "this page. If that does not help, tell the researchers.",
     503,
 )
+DELETED = (
+    "This page is no longer here",
+    "The researchers have closed this session. If you think that you are still owed anything, "
+    "please tell them.",
+    404,
+)
 
 
 def escaped(value: Any) -> Any:
@@ -35,14 +41,15 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:g} minutes" if in_minutes else f"{seconds:g} seconds"
 
 
-def notice(heading: str, text: str, status: int) -> HTMLResponse:
+def notice(heading: str, text: str, status: int, onward: str = "") -> HTMLResponse:
     """A page that says what happened and what to do next, in place of a bare error."""
+    link = f'<p><a href="{escape(onward)}">Go on with your earlier visit</a></p>' if onward else ""
     page = f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(heading)}</title>
 <link rel="stylesheet" href="/static/global/study.css">
-<main class="card alone"><h1>{escape(heading)}</h1><p>{escape(text)}</p></main>
+<main class="card alone"><h1>{escape(heading)}</h1><p>{escape(text)}</p>{link}</main>
 </html>"""
     return HTMLResponse(page, status)

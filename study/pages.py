@@ -16,10 +16,13 @@ from models.games.lobby.settings import GroupSettings
 from models.games.machine import Command
 from models.games.person import Person, Stage
 from models.money import to_cents
+from study.configs import is_preview
 from study.hub import Unavailable
 from study.links import signer
 from study.markup import BUSY, duration, escaped, notice, paragraphs
 from study.otree_internals.pages import PlainFormPage
+from study.recruiting.browsers import note_browser
+from study.recruiting.entry import overflow
 from study.recruiting.repeats import turn_away
 from study.recruiting.returning import taken_by
 from study.sessions import visit
@@ -58,6 +61,7 @@ class StagePage(PlainFormPage):
             "title": settings.title,
             "contact": paragraphs(settings.contact),
             "demo": settings.demo or player.session.is_demo,
+            "preview": is_preview(player.session),
             "step": cls.step,
             "problem": "",
             "socket": f"/play/{own}",
@@ -66,10 +70,14 @@ class StagePage(PlainFormPage):
         return escaped(common | cls.content(settings, person))
 
     def instead(self, player: Any) -> Response | None:
+        place, early = player.participant, self.stages[0] in ("consent", "instructions")
+        if self.stages[0] == "consent" and (elsewhere := overflow(place)):
+            return elsewhere
+        note_browser(place, self.request.session)
         # One ID may have opened two sessions. Only one of them gets past the instructions.
-        early = self.stages[0] in ("consent", "instructions") and self.is_displayed(player)
-        place = player.participant
-        return turn_away(player.session, place.label, taken_by(place)) if early else None
+        if early and self.is_displayed(player):
+            return turn_away(player.session, place.label, taken_by(place))
+        return None
 
     def submitted(self, player: Any, form: Form) -> dict[str, Any] | None:
         try:

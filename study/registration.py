@@ -4,27 +4,21 @@ from typing import Any
 
 from models.errors import InputError
 from models.games.settings import StudySettings
-from models.predictions.frozen import Frozen, departures, locate, read_frozen
-from models.text_files import studies_file
+from models.predictions.frozen import departures
+from study.materials import Materials
 
 
-def frozen_file(settings: StudySettings) -> Frozen:
-    try:
-        return read_frozen(locate(settings.preregistration, studies_file().parent))
-    except InputError as error:
-        raise InputError(f"setting preregistration: {error}") from None
-
-
-def register(planned: StudySettings, settings: StudySettings, for_real: bool) -> dict[str, Any]:
+def register(
+    planned: StudySettings, settings: StudySettings, materials: Materials, for_real: bool
+) -> dict[str, Any]:
     """What the session records of its preregistration. An unmarked departure is refused."""
     if planned.preregistration not in ("", settings.preregistration):
         raise InputError(
             "setting preregistration: a session cannot drop or change its study's file"
         )
-    if not settings.preregistration:
+    if not (frozen := materials.plan):
         return {}
-    frozen = frozen_file(settings)
-    found = departures(frozen, settings)
+    found = departures(frozen, settings, materials.rules)
     if found and for_real and not (settings.pilot or settings.deviation or settings.demo):
         raise InputError(
             f"this session departs from {settings.preregistration}: {'; '.join(found)}. To run it "

@@ -9,7 +9,7 @@ from models.games.person import Person
 from models.games.session import Session, Step
 from models.games.settings import StudySettings
 from models.version import VERSION
-from study.configs import REGISTERED, RESOLVED, setting
+from study.configs import MATERIALS, REGISTERED, RESOLVED, setting
 from study.hosted import Hosted
 from study.runtime import REHEARSING, hub
 
@@ -26,13 +26,27 @@ def visit(player: Any, command: Command | None = None) -> tuple[StudySettings, P
     code = player.participant.code
 
     def work(session: Session, step: Step) -> tuple[StudySettings, Person]:
-        if code not in session.people:
-            session.run(code, Arrive(), step)
+        session.run(code, Arrive(), step)
         if command:
             session.run(code, command, step)
         return session.settings, session.standing(code, step.now)
 
     return hub.ask(hosted_session(player.session), work, code)
+
+
+def tell(place: Any, command: Command) -> None:
+    """Carry out a command about someone, which is no sign that they are there."""
+
+    def work(session: Session, step: Step) -> None:
+        if place.code not in session.people:
+            session.run(place.code, Arrive(), step)
+        session.run(place.code, command, step)
+
+    hub.ask(hosted_session(place.session), work)
+
+
+def person_at(place: Any) -> Person:
+    return hosted_session(place.session).session.people.get(place.code) or Person(place.code)
 
 
 def _opened(otree_session: Any) -> Opened:
@@ -48,4 +62,5 @@ def _opened(otree_session: Any) -> Opened:
         source="rehearsal" if REHEARSING or config.get("use_browser_bots") else source,
         code_version=VERSION,
         **config[REGISTERED],
+        **config.get(MATERIALS, {}),
     )

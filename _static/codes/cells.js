@@ -16,7 +16,7 @@ export function paint(cell, color) {
 }
 
 export function strip(cells) {
-  const row = element("div", "code");
+  const row = Object.assign(element("div", "code"), { translate: false });
   row.append(...cells);
   return row;
 }

@@ -1,3 +1,4 @@
+import { now } from "../global/clock.js";
 import { chime, play } from "../global/lobby.js";
 import { $, all } from "../global/play.js";
 import { UNKNOWN, numbers, picture } from "./cells.js";
@@ -5,9 +6,11 @@ import { beginDraft, draft, endDraft, press } from "./draft.js";
 import { figure, showRanking, showScore } from "./results.js";
 import { beginTeam, clearMarks, showTeam, showing } from "./team.js";
 
+const DOUBLE_TAP_MS = 1000;
 let current = null;
 let sending = false;
 let thinkingSince = 0;
+let answeredAt = -Infinity;
 let clueShownFor = 0;
 let clueTimer = null;
 
@@ -30,20 +33,22 @@ function begin(view) {
   if (view.phase === "score") showScore(view);
   if (view.phase === "ranking") showRanking(view);
   if (view.phase !== "play") return endDraft();
-  thinkingSince = performance.now();
+  thinkingSince = now();
   $("#hint").textContent = "";
   beginTeam(view);
   beginDraft(view, showStanding);
 }
 
 // The server stops sending the clue once told that it is on screen. This page's own timer takes
-// it away, so that losing the connection does not prolong it.
-function showClue({ clue, round, seconds_left }) {
+// it away, so that losing the connection does not prolong it, but stands still during a pause.
+function showClue({ clue, round, seconds_left, paused }) {
+  clearTimeout(clueTimer);
+  if (paused) return;
+  clueTimer = setTimeout(removeClue, seconds_left * 1000);
   if (!clue || clueShownFor === round || document.hidden) return;
   clueShownFor = round;
   $("#clue").append(numbers(clue.length), picture(clue));
   $("#clue-gone").hidden = true;
-  clueTimer = setTimeout(removeClue, seconds_left * 1000);
   send({ type: "seen", game: round });
 }
 
@@ -73,16 +78,17 @@ function showStanding() {
 }
 
 async function propose() {
-  if ($("#send").disabled) return;
+  const isEcho = draft() === current.code && now() - answeredAt < DOUBLE_TAP_MS;
+  if ($("#send").disabled || isEcho) return;
   const { round: game, sent } = current;
-  const at = performance.now();
+  const at = now();
   const proposal = { game, number: sent + 1, code: draft(), showing: showing() };
   sending = true;
   $("#hint").textContent = "";
   clearMarks();
   showStanding();
   const hint = await send({ type: "propose", ...proposal, response_ms: Math.round(at - thinkingSince) });
-  sending = false;
+  [sending, answeredAt] = [false, now()];
   if (current.phase !== "play") return;
   if (current.round === game) {
     if (hint === null) thinkingSince = at;
@@ -97,6 +103,6 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "Enter" && !document.activeElement.matches("summary, #leave")) {
     event.preventDefault();
-    if (!event.repeat) propose();
+    propose();
   } else if (press(event.key)) event.preventDefault();
 });

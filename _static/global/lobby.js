@@ -27,10 +27,11 @@ export function chime() {
 
 export function play(render) {
   let wasInLobby = false;
-  const send = playPlain((view, isNew) => {
+  const send = playPlain((view, isNew, resumed) => {
     const inLobby = "tenths_full" in view;
     document.title = view.phase === "called" ? `Ready? Please confirm · ${title}` : title;
-    if ((isNew && view.phase === "called") || (wasInLobby && !inLobby && document.hidden)) chime();
+    const isCalled = view.phase === "called" && (isNew || resumed);
+    if (isCalled || (document.hidden && (resumed || (wasInLobby && !inLobby)))) chime();
     wasInLobby = inLobby;
     if (inLobby) $("#lobby-progress").value = view.tenths_full;
     else if (view.phase !== "loading") render(view, isNew);

@@ -1,9 +1,11 @@
 // What every game page does. A game supplies render(view), and gets send(command).
 //
-// In the page, data-phase lists the phases in which an element shows, data-focus names the phase
-// in which it takes the focus, and data-countdown marks where the time left is written.
+// In the page, data-phase lists the phases in which an element shows, and data-focus names the
+// phase in which it takes the focus.
 
+import { forgetDeadline, now, setClock } from "./clock.js";
 import { connect } from "./connection.js";
+import { letItBeSeen } from "./presses.js";
 
 export const $ = (selector) => document.querySelector(selector);
 export const all = (selector) => [...document.querySelectorAll(selector)];
@@ -12,44 +14,53 @@ export function element(tag, className, text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
 
-let deadline = null;
 let shownAt = 0;
 
 /** Milliseconds since the present phase of the present round appeared. */
-export const responseMs = () => Math.round(performance.now() - shownAt);
+export const responseMs = () => Math.round(now() - shownAt);
 
 export function play(render) {
   let shown = null;
+  const held = []; // commands that a pause overtook
 
   function onView(view) {
     const moment = `${view.phase} ${view.round}`;
     const isNew = moment !== shown;
+    const resumed = $("#game").hidden && !view.paused;
     shown = moment;
     for (const part of all("[data-phase]")) {
       part.hidden = !part.dataset.phase.split(" ").includes(view.phase);
     }
     showPause(Boolean(view.paused));
-    deadline = view.seconds_left == null ? null : performance.now() + view.seconds_left * 1000;
-    countDown();
+    setClock(view);
     if (view.phase === "over") return isNew && moveOn();
-    render(view, isNew);
+    render(view, isNew, resumed);
     if (isNew) {
-      shownAt = performance.now();
+      shownAt = now();
       $(`[data-focus="${view.phase}"]`)?.focus();
     }
+    if (isNew || resumed) letItBeSeen($("#game"));
+    if (resumed) for (const again of held.splice(0)) again();
   }
 
   function onStatus(status) {
     $("#trouble").hidden = status !== "trouble";
     $("#elsewhere").hidden = status !== "elsewhere";
-    if (status !== "connected") deadline = null; // the server's clock may be standing still
+    if (status !== "connected") forgetDeadline(); // the server's clock may be standing still
   }
 
-  const send = connect($("#play").dataset.socket, { onView, onStatus });
+  const sendOnce = connect($("#play").dataset.socket, { onView, onStatus });
+
+  async function send(command) {
+    const hint = await sendOnce(command);
+    if (hint === null || !$("#game").hidden) return hint;
+    await new Promise((again) => held.push(again));
+    return send(command);
+  }
+
   $("#leave").onclick = () => $("#leaving").showModal();
   $("#leaving").onclose = () => $("#leaving").returnValue === "leave" && send({ type: "leave" });
   addEventListener("pageshow", (event) => event.persisted && location.reload());
-  setInterval(countDown, 200);
   return send;
 }
 
@@ -72,14 +83,3 @@ function showPause(paused) {
 
 // A game's keys do nothing while it is out of sight.
 addEventListener("keydown", (event) => $("#game").hidden && event.stopImmediatePropagation(), true);
-
-function countDown() {
-  const left = deadline === null ? null : Math.ceil(Math.max(deadline - performance.now(), 0) / 1000);
-  const text = left === null ? "–" : `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-  for (const clock of all("[data-countdown]")) {
-    if (clock.textContent !== text) clock.textContent = text;
-  }
-  for (const warning of all("[data-countdown-below]")) {
-    warning.hidden = left === null || left > Number(warning.dataset.countdownBelow);
-  }
-}

@@ -1,4 +1,5 @@
 import { $, all, play, responseMs } from "../global/play.js";
+import { isTooSoon } from "../global/presses.js";
 
 const choices = all(".choice");
 let current = null;
@@ -40,14 +41,11 @@ function choose(color) {
 }
 
 for (const button of choices) button.onclick = () => choose(button.value);
-for (const button of all("#shapes button")) {
-  // The second half of a double click on Continue is not an answer.
-  button.onclick = (event) => event.detail < 2 && send({ type: "attend", shape: button.value });
-}
+for (const button of all("#shapes button")) button.onclick = () => send({ type: "attend", shape: button.value });
 $("#next").onclick = () => send({ type: "next", round: current.round });
 
 addEventListener("keydown", (event) => {
-  if (event.repeat) return event.key === "Enter" && event.preventDefault();
+  if (event.repeat || isTooSoon()) return;
   if (event.ctrlKey || event.metaKey || event.altKey || $("#leaving").open) return;
   const color = { r: "red", b: "blue" }[event.key.toLowerCase()];
   if (color) choose(color);

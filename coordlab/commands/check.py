@@ -1,8 +1,8 @@
 """List what is not ready for launch. The exit status is 0 if all is fit, and 1 if not.
 
 It looks at storage and secrets, and then at STUDY, or else at every study in studies.toml that is
-not a demo: consent text, contact, completion codes, pay rate and preregistration. Run it where the
-server runs. It changes nothing.
+not a demo: consent text, contact, completion codes, the time to tell Prolific, pay rate, files and
+preregistration. Run it where the server runs. It changes nothing.
 
 example: coordlab check my_study --minutes 12
 """
@@ -70,8 +70,12 @@ def _findings(
         raise InputError(f"minutes must be from 0.1 to 1,440, not {minutes:g}")
     store = Store.from_environment(data)
     found = [host.check_storage(store), host.check_secrets(store)]
-    own = [name for name, its in load_studies().items() if name not in PRESETS and not its.demo]
-    if not (names := [study] if study else own):
+    studies = load_studies()
+    own = [name for name, its in studies.items() if name not in PRESETS and not its.demo]
+    found += [
+        Finding("studies", "warn" if study else "fail", why) for why in studies.broken.values()
+    ]
+    if not (names := [study] if study else own) and not studies.broken:
         found.append(Finding("studies", "fail", f"{studies_file()} has no study of your own"))
     for name in names:
         settings = resolve(name, changes)
@@ -80,8 +84,8 @@ def _findings(
             wording.check_consent(settings),
             wording.check_contact(settings),
             wording.check_codes(settings),
-            pay_rate.check_pay(settings, minutes),
-            wording.check_preregistration(settings),
+            *pay_rate.check_time_and_pay(settings, minutes),
+            *wording.check_materials(settings),
         )
         found += [finding._replace(study=name) for finding in checked]
     return found

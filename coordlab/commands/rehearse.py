@@ -26,7 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--model", help="the rule that they play by (default: tp, or bayes in the colour game)")
     add("--dropouts", type=float, default=0.0, metavar="SHARE", help="share who close their tab")
-    add("--kills", type=int, default=0, metavar="K", help="kill and restart the server K times")
+    add(
+        "--kills",
+        type=int,
+        default=0,
+        metavar="K",
+        help="stop and restart the server K times, by SIGKILL and SIGTERM in turn; "
+        "from 2, in the lobby and at the end too",
+    )
     add("--seed", type=int, help="fixes every draw, though not the order in which moves arrive")
     add("--database-url", default="", metavar="URL", help="PostgreSQL in place of SQLite")
     add("--out", metavar="DIR", help="folder for the export")
@@ -48,6 +55,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         print("Rehearsal with scripted participants")
         latency = {f"latency {name} (ms)": ms for name, ms in summary.pop("latency_ms").items()}
+        summary["stops"] = ", ".join(f"{how}: {n}" for how, n in summary["stops"].items()) or "none"
         for name, value in (summary | latency).items():
             print(f"  {name.replace('_', ' '):22}{value}")
         if args.out:

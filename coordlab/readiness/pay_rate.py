@@ -1,6 +1,6 @@
-"""The hourly rate that a study is likely to pay, from one scripted run on a fake clock."""
+"""How long a study takes and what it pays an hour, from one scripted run on a fake clock."""
 
-from math import ceil
+from math import ceil, sqrt
 from random import Random
 from statistics import median
 
@@ -18,11 +18,30 @@ READING_MINUTES = 4  # consent, instructions, survey and debrief
 FEWEST_PLAYERS = 12  # enough to meet each condition of a game that is played alone
 
 
-def check_pay(settings: StudySettings, minutes: float | None = None) -> Finding:
+def check_time_and_pay(settings: StudySettings, piloted: float | None = None) -> list[Finding]:
     if not (finishers := _play(settings)):
-        return Finding("pay", "fail", "no scripted player finished; rehearse it to see why")
-    minutes = minutes or READING_MINUTES + median(seconds for seconds, _ in finishers) / 60
-    fee, bonus = to_cents(settings.participation_fee), median(cents for _, cents in finishers)
+        return [Finding("pay", "fail", "no scripted player finished; rehearse it to see why")]
+    busy = READING_MINUTES + median(seconds for seconds, _ in finishers) / 60
+    lobby, bonus = settings.lobby_allowance() / 60, median(cents for _, cents in finishers)
+    minutes = piloted or ceil(busy + lobby)
+    return [_check_time(settings, minutes, busy, lobby), _check_pay(settings, minutes, bonus)]
+
+
+def _check_time(settings: StudySettings, minutes: float, busy: float, lobby: float) -> Finding:
+    parts = f"about {busy:.1f} to read and play" + (
+        f", and up to {lobby:.1f} in the lobby" if lobby else ""
+    )
+    if settings.labels_are_seats:
+        return Finding("time", "ok", f"allow {ceil(minutes)} minutes: {parts}")
+    allowed = 2 + minutes + 2 * sqrt(minutes)  # Prolific's formula for when it times people out
+    if allowed < busy + lobby:
+        advice = f"tell Prolific {ceil(busy + lobby)} minutes, or it may time people out"
+        return Finding("time", "warn", f"{advice} after {allowed:.0f}: {parts}")
+    return Finding("time", "ok", f"tell Prolific {ceil(minutes)} minutes: {parts}")
+
+
+def _check_pay(settings: StudySettings, minutes: float, bonus: float) -> Finding:
+    fee = to_cents(settings.participation_fee)
     rate = (
         f"at {minutes:.1f} minutes the fee is {settings.money(int(fee * 60 / minutes))} an hour, "
         f"or about {settings.money(int((fee + bonus) * 60 / minutes))} with earnings"

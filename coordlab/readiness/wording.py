@@ -1,8 +1,11 @@
 """What a study tells its participants, and what it promised in advance."""
 
+from collections.abc import Iterator
+
 from coordlab.readiness.finding import Finding
 from models.errors import InputError
 from models.games.settings import CONSENT, StudySettings
+from study.materials import PLAN, gather
 from study.registration import register
 
 CODES = {
@@ -43,9 +46,21 @@ def check_codes(settings: StudySettings) -> Finding:
     return Finding("codes", "ok", "your own")
 
 
-def check_preregistration(settings: StudySettings) -> Finding:
+def check_materials(settings: StudySettings) -> Iterator[Finding]:
+    """Its rules and pictures, and its preregistration, as creating a session would."""
     try:
-        registered = register(settings, settings, for_real=True)
+        materials = gather(settings.model_copy(update={PLAN: ""}))
+    except InputError as error:
+        yield Finding("files", "fail", str(error))
+        return
+    if named := [*(f"rules/{name}.py" for name in materials.rules), *materials.files]:
+        yield Finding("files", "ok", f"each session stores {', '.join(named)}")
+    yield _check_preregistration(settings)
+
+
+def _check_preregistration(settings: StudySettings) -> Finding:
+    try:
+        registered = register(settings, settings, gather(settings), for_real=True)
     except InputError as error:
         return Finding("preregistration", "fail", str(error))
     if departures := registered.get("departures"):

@@ -5,6 +5,7 @@ from statistics import quantiles
 from typing import Any
 
 from coordlab.rehearsal.crowd import Crowd
+from models.games.events import OUTAGE
 from study.history import History
 from study.records import Record
 
@@ -13,6 +14,8 @@ def audit(crowd: Crowd, records: list[Record]) -> dict[str, Any]:
     session, tally = History(records).refold(), crowd.tally
     settings, people = session.settings, session.people.values()
     outcomes = Counter(person.outcome for person in people)
+    # A scripted dropout who goes just as the server does looks like the outage's victim.
+    cut_off = sum(person.reason == OUTAGE and person.code in crowd.quit for person in people)
     moves = {event.kind for event in session.design.move_events}
     stored = Counter((record.person, record.request) for record in records if record.kind in moves)
     return {
@@ -22,10 +25,11 @@ def audit(crowd: Crowd, records: list[Record]) -> dict[str, Any]:
         "model": crowd.model,
         "players": len(people),
         "finished": outcomes["finished"],
-        "dropped": outcomes["dropped"],
+        "dropped": outcomes["dropped"] + cut_off,
         "not_seated": outcomes["not_seated"],
-        "interrupted": outcomes["interrupted"],
-        "kills": crowd.kills,
+        "interrupted": outcomes["interrupted"] - cut_off,
+        "kills": len(crowd.stops),
+        "stops": dict(Counter(crowd.stops)),
         "moves_acknowledged": len(tally.acknowledged),
         "moves_lost": sum(move not in stored for move in tally.acknowledged),
         "moves_doubled": sum(stored[move] > 1 for move in tally.acknowledged),

@@ -1,9 +1,11 @@
 """Everyone in a rehearsal at once, with the dropouts and server kills that were asked for."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from random import Random
 
 from coordlab.rehearsal.pages import Visitor
@@ -13,6 +15,7 @@ from models.games.catalog import DESIGNS
 from models.games.settings import StudySettings
 
 PAGE_THREADS = 8
+MOMENTS = ("lobby", "end", "play", "play", "play")  # of successive kills, unless there is only one
 
 
 @dataclass
@@ -25,7 +28,8 @@ class Crowd:
     tally: Tally = field(default_factory=Tally)
     shown_totals: dict[str, str] = field(default_factory=dict)
     known_answers: dict[str, int] = field(default_factory=dict)
-    kills: int = 0
+    quit: set[str] = field(default_factory=set)
+    stops: list[str] = field(default_factory=list)  # each one's signal and moment
 
     async def play(
         self, session: Mapping[str, str], players: int, dropouts: float, kills: int
@@ -34,9 +38,7 @@ class Crowd:
         quitters = set(self.rng.sample(range(players), round(dropouts * players)))
         seeds = [self.rng.getrandbits(64) for _ in range(players)]
         moves = int(self.settings.moves_expected(players - len(quitters)) * 0.9)
-        killing = asyncio.create_task(
-            self._kill(sorted(self.rng.choices(range(moves + 1), k=kills)))
-        )
+        killing = asyncio.create_task(self._kill(kills, moves))
         try:
             await asyncio.gather(
                 *(
@@ -44,6 +46,8 @@ class Crowd:
                     for n, seed in enumerate(seeds)
                 )
             )
+            self.tally.phases.add("over")  # even if nobody stayed to see it
+            await killing
         finally:
             killing.cancel()
 
@@ -65,6 +69,7 @@ class Crowd:
             self.tally,
         )
         if quits:
+            self.quit.add(seat.code)
             seat.quit_after = rng.randint(1, max(1, self.settings.moves_expected(1) // 2))
         await seat.play()
         while seat.view["phase"] != "over":  # a dropout comes back later, for the debrief
@@ -73,12 +78,24 @@ class Crowd:
                 break
         self.shown_totals[seat.code] = await asyncio.to_thread(visitor.finish)
 
-    async def _kill(self, after_moves: list[int]) -> None:
-        for moves in after_moves:
-            while len(self.tally.acknowledged) < moves:
+    async def _kill(self, kills: int, moves: int) -> None:
+        moments = Counter(islice(cycle(MOMENTS), kills) if kills > 1 else ["play"] * kills)
+        plan = [("lobby", 0)] * moments["lobby"]
+        plan += [("play", n) for n in sorted(self.rng.choices(range(moves + 1), k=moments["play"]))]
+        plan += [("end", 0)] * moments["end"]
+        signals = [("SIGKILL", self.server.kill), ("SIGTERM", self.server.stop)]
+        self.rng.shuffle(signals)
+        for (moment, after_moves), (signal, stop) in zip(plan, cycle(signals)):
+            while not self._has_come(moment, after_moves):
                 await asyncio.sleep(0.002)
-            await asyncio.sleep(self.rng.uniform(0, 0.02))
-            self.server.kill()
-            self.kills += 1
+            await asyncio.sleep(self.rng.uniform(0, 0.02) if moment == "play" else 0)
             with ThreadPoolExecutor(1) as spare:  # the pages' threads are all waiting for it
-                await asyncio.get_running_loop().run_in_executor(spare, self.server.start)
+                for work in (stop, self.server.start):
+                    await asyncio.get_running_loop().run_in_executor(spare, work)
+            self.stops.append(f"{signal} {moment}")
+
+    def _has_come(self, moment: str, after_moves: int) -> bool:
+        seen = self.tally.phases
+        if moment == "lobby":  # at the ready check, or at the first screen of a game without one
+            return bool(seen - {"lobby", "loading"})
+        return "over" in seen or (moment == "play" and len(self.tally.acknowledged) >= after_moves)

@@ -3,8 +3,9 @@
 import asyncio
 import tempfile
 import time
-from collections.abc import Coroutine, Mapping
+from collections.abc import Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -24,7 +25,7 @@ from study.exports.catalog import Source
 from study.exports.files import check_destination, write_export
 from study.history import History
 from study.log import Taken, open_log
-from study.records import Record
+from study.records import Record, Unreadable, reading_one_session
 from study.store import Store
 
 if TYPE_CHECKING:
@@ -118,6 +119,12 @@ def _settings(study: str, pace: str, dropouts: float, changes: Mapping[str, Any]
     return amend(settings, {name: v for name, v in hurried.items() if name not in changes})
 
 
+def _is_rehearsal(records: Iterable[Record]) -> bool:
+    with suppress(Unreadable), reading_one_session():
+        return History(records).session.opened.source == "rehearsal"
+    return False
+
+
 def _check_unused(store: Store) -> None:
     """Our server would take over any game in this database, and time its players out."""
     with open_log(store) as log:
@@ -126,5 +133,5 @@ def _check_unused(store: Store) -> None:
         except Taken:
             raise InputError("a server is running on that database; rehearse on another") from None
         for code in log.unfinished():
-            if History(log.read(code)).session.opened.source != "rehearsal":
+            if not _is_rehearsal(log.read(code)):
                 raise InputError(f"session {code} is unfinished in that database; use another")

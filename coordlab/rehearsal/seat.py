@@ -27,6 +27,7 @@ class Tally:
     sent_at: dict[MoveId, float] = field(default_factory=dict)
     felt_at: dict[MoveId, float] = field(default_factory=dict)  # by the last one affected
     reached_others: set[MoveId] = field(default_factory=set)
+    phases: set[str] = field(default_factory=set)  # that anyone has been shown
     on_move: Callable[[], None] = lambda: None
 
     def latencies_ms(self) -> list[float]:
@@ -80,6 +81,7 @@ class Seat:
 
     def _take(self, message: dict[str, Any]) -> None:
         self.view = message["view"]
+        self.tally.phases.add(self.view["phase"])
         if cause := message.get("cause"):
             self.tally.felt_at[cause[0], cause[1]] = time.perf_counter()
             if cause[0] != self.code:

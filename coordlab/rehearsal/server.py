@@ -76,6 +76,11 @@ class LocalServer:
         self.process.kill()
         self.process.wait()
 
+    def stop(self) -> None:
+        """As a host or a service manager asks it to."""
+        self.process.terminate()
+        self.process.wait()
+
     def output(self) -> str:
         return self.output_file.read_text(errors="replace")
 

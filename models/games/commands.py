@@ -29,6 +29,14 @@ class ReadDebrief(Command):
     pass
 
 
+class ShareBrowser(Command):
+    twins: list[str]
+
+
+class MoveOn(Command):
+    """They have a place in another session instead, and had not begun to play here."""
+
+
 class Connect(Command):
     pass
 

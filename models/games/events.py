@@ -7,6 +7,7 @@ from models.games.machine import Event
 
 Outcome = Literal["finished", "dropped", "interrupted", "not_seated", "no_consent"]
 Source = Literal["live", "pilot", "demo", "rehearsal"]
+OUTAGE = "outage"  # the reason of someone who never came back after one
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Opened(Event, kind="opened"):
     code_version: str
     preregistration: str = ""  # the frozen file's hash
     departures: list[str] = field(default_factory=list)
+    rules: dict[str, str] = field(default_factory=dict)  # the source of its bots' own rules
+    files: dict[str, str] = field(default_factory=dict)  # each stored file's hash, by its setting
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,15 @@ class Disconnected(Event, kind="disconnected"):
     """Their last open tab on the game page is gone."""
 
     person: str
+    by_outage: bool = False
+
+
+@dataclass(frozen=True)
+class SharedBrowser(Event, kind="shared_browser"):
+    """Their browser has come under another ID too. `twins` are its other places in this session."""
+
+    person: str
+    twins: list[str]
 
 
 @dataclass(frozen=True)
@@ -72,6 +84,19 @@ class Left(Event, kind="left"):
     outcome: Outcome
     reason: str
     earned: int
+    back_by: float | None = None  # they were away, and have a dropout's fee unless back by then
+
+    @property
+    def is_dropout(self) -> bool:
+        """As the others see it: the game goes on without them."""
+        return self.outcome == "dropped" or self.reason == OUTAGE
+
+
+@dataclass(frozen=True)
+class CameBack(Event, kind="came_back"):
+    """In time to show that they had not vanished when they were sent away."""
+
+    person: str
 
 
 @dataclass(frozen=True)

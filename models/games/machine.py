@@ -7,7 +7,7 @@
 - `decide` raises `Refusal` before its first event or not at all.
 - Events hold outcomes, not seeds, as plain JSON values.
 - `view` is all that a person may see. Nothing else reaches a browser.
-- Time is the session's clock, in seconds. It stands still during an outage.
+- Time is the session's clock, in seconds. It stands still during an outage or a pause.
 """
 
 from abc import ABC, abstractmethod
@@ -76,6 +76,14 @@ class Machine(ABC):
     def admits_more(self) -> bool:
         """For a door: could a newcomer still get a game?"""
         return True
+
+    def can_fill_a_game(self) -> bool:
+        """For a door: could newcomers get one without the experimenter's help?"""
+        return self.admits_more()
+
+    def was_ignored_by(self, person: str) -> bool:
+        """Have they let their time to answer run out, and never answered?"""
+        return False
 
     def earned(self, person: str, now: float) -> int:
         """What this person has earned here so far, in cents."""

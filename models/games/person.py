@@ -21,6 +21,8 @@ class Person:
     consented: bool = False
     qualified: bool = False  # passed the comprehension check
     present: bool = False
+    cut_off: bool = False  # by an outage, and not back since
+    back_by: float | None = None  # see `Left`
     quiz_attempts: int = 0
     quiz_answers: dict[str, str] = field(default_factory=dict)
     outcome: Outcome | None = None
@@ -31,6 +33,16 @@ class Person:
     @property
     def in_play(self) -> bool:
         return self.stage in ("waiting", "playing")
+
+    @property
+    def holds_place(self) -> bool:
+        """Answering the consent form takes one."""
+        return self.consented or self.outcome == "no_consent"
+
+    @property
+    def has_taken_part(self) -> bool:
+        """Have they seen the game, or the debrief that explains it?"""
+        return self.consented and self.stage != "instructions" and self.reason != "moved"
 
     def decide(self, command: Command) -> Event:
         """A page's form counts only at its own stage, so no page can be skipped or sent twice."""
@@ -43,6 +55,8 @@ class Person:
                 return events.QuizAnswered(self.code, command.answers, command.wrong)
             case "instructions", commands.Leave():
                 return events.Left(self.code, "dropped", "withdrew", 0)
+            case "consent" | "instructions", commands.MoveOn():
+                return events.Left(self.code, "not_seated", "moved", 0, back_by=0.0)
             case "survey", commands.AnswerSurvey():
                 return events.Surveyed(self.code, command.answers, command.pasted)
             case "debrief", commands.ReadDebrief():
@@ -58,8 +72,12 @@ class Person:
                 self.quiz_answers = event.answers
                 self.qualified = not event.wrong
                 self.stage = "waiting" if self.qualified else "instructions"
-            case events.Connected() | events.Disconnected():
-                self.present = isinstance(event, events.Connected)
+            case events.Connected():
+                self.present, self.cut_off = True, False
+            case events.Disconnected():
+                self.present, self.cut_off = False, event.by_outage
+            case events.CameBack():
+                self.back_by = None
             case events.Started():
                 self.stage, self.game = "playing", event.game
                 self.waiting_pay = event.waiting_pay.get(self.code, 0)
@@ -72,8 +90,9 @@ class Person:
 
     def _leave(self, left: events.Left, settings: StudySettings) -> None:
         self.outcome, self.reason, self.present = left.outcome, left.reason, False
+        self.back_by = left.back_by
         self.credit(left.earned)
-        if not self.consented:
+        if not self.consented or left.reason == "moved":
             self.stage = "done"
         else:  # whoever read the instructions may have been deceived
             self.stage = "survey" if left.outcome == "finished" and settings.survey else "debrief"
@@ -90,11 +109,15 @@ class Person:
             return "dropped"
         return "interrupted" if self.stage == "playing" else "not_seated"
 
+    def earns_fee(self, settings: StudySettings) -> bool:
+        if not (self.outcome and self.consented):
+            return False
+        if self.outcome == "dropped" or self.back_by is not None:
+            return settings.fee_for_dropouts and self.qualified
+        return True
+
     def fee(self, settings: StudySettings) -> int:
-        unpaid = not (self.outcome and self.consented) or (
-            self.outcome == "dropped" and not (settings.fee_for_dropouts and self.qualified)
-        )
-        return 0 if unpaid else to_cents(settings.participation_fee)
+        return to_cents(settings.participation_fee) if self.earns_fee(settings) else 0
 
     @property
     def bonus(self) -> int:
@@ -104,11 +127,17 @@ class Person:
         return self.fee(settings) + self.bonus
 
     def completion_code(self, settings: StudySettings) -> str:
-        return {
-            None: "",
+        """The finishers' code has the fee paid, so it goes to nobody who has not earned that."""
+        if not self.outcome:
+            return ""
+        usual = {
             "finished": settings.code_finished,
             "interrupted": settings.code_finished,
             "dropped": settings.code_dropped,
             "not_seated": settings.code_not_seated,
             "no_consent": settings.code_no_consent,
         }[self.outcome]
+        if self.earns_fee(settings):
+            return usual
+        others = (code for code in (usual, settings.code_dropped) if code != settings.code_finished)
+        return next(others, settings.code_no_consent)

@@ -2,6 +2,7 @@
 
 - A person is in one machine at a time: the door, then at most one game.
 - A person leaves once, with one outcome.
+- No machine notices an outage or a pause. The clock stands still, and the door waits.
 - An error in a game ends that game alone, and its players keep their earnings.
 - A game that has ended leaves memory.
 """
@@ -14,10 +15,13 @@ from random import Random
 from models.games import commands, events
 from models.games.catalog import DESIGNS
 from models.games.machine import Command, Event, Events, Machine, Refusal, View
+from models.games.outcomes import judge
 from models.games.person import DOOR, Person
 from models.games.timers import Timers
 
 logger = logging.getLogger(__name__)
+
+PAUSED = "The study is paused."
 
 
 @dataclass
@@ -41,41 +45,65 @@ class Session:
     def __init__(self, opened: events.Opened) -> None:
         self.opened = opened
         self.design = DESIGNS[opened.game]
-        self.settings = self.design.settings.model_validate(opened.settings)
+        self.settings = self.design.settings.model_validate(opened.settings).carrying(opened.rules)
         self.people: dict[str, Person] = {}
         self.machines: dict[int, Machine] = {DOOR: self.design.door(self.settings, opened.places)}
         self.timers = Timers[int]()
         self.faults: list[tuple[int, str]] = []
+        self.last_heard: dict[str, float] = {}  # each person's last form or change of connection
+        self.places_taken = 0
         self.paused = self.closed = False
+        self.awaited: set[str] | None = None  # after an outage, those whom it cut off
+
+    @property
+    def stands_still(self) -> bool:
+        return self.paused or self.awaited is not None
+
+    def admits_more(self) -> bool:
+        has_room = not self.closed and self.places_taken < self.opened.places
+        return has_room and self.machines[DOOR].admits_more()
 
     def run(self, code: str, command: Command, step: Step) -> None:
         """Carry out one person's command, and all that follows from it."""
         self.tick(step)  # a command that comes after its deadline is late
         step.caused_from = len(step.events)
         step.touched.add(code)
-        if code not in self.people:
-            if isinstance(command, commands.Arrive):
-                self._record(DOOR, [events.Arrived(code)], step)
-                if self.closed or not self.machines[DOOR].admits_more():
-                    reason = "session_ended" if self.closed else "full"
-                    self._dismiss([self.people[code]], reason, step)
+        if code not in self.people and isinstance(command, commands.Arrive):
+            self._record(DOOR, [events.Arrived(code)], step)
+        if not (person := self.people.get(code)):
             return
-        person = self.people[code]
-        self._drive(person.game, self._decide(person, command, step), step)
+        match command:
+            case commands.ShareBrowser():
+                self._drive(DOOR, iter([events.SharedBrowser(code, command.twins)]), step)
+            case commands.Arrive() | commands.Consent() if self._is_too_late(person):
+                self._dismiss([person], "session_ended" if self.closed else "full", step)
+            case commands.Arrive():
+                if person.back_by is not None and step.now < person.back_by:
+                    self._record(DOOR, [events.CameBack(code)], step)
+            case _:
+                self._drive(person.game, self._decide(person, command, step), step)
         self.tick(step)
 
     def direct(self, command: Command, step: Step) -> None:
-        """Carry out the experimenter's command."""
+        """Carry out the experimenter's command. If it changes nothing, the refusal says why."""
         self.tick(step)
         match command:
-            case commands.Pause() if not self.closed:
-                self._record(DOOR, [events.Paused(command.paused)], step)
+            case _ if self.closed:
+                step.refusal = "The session has already ended."
+            case commands.Pause(paused=self.paused):
+                step.refusal = f"The session is already {'paused' if self.paused else 'running'}."
+            case commands.Pause():
+                self._drive(DOOR, iter([events.Paused(command.paused)]), step)
             case commands.Remove():
-                person = self.people.get(command.person)
-                self._dismiss([person] if person else [], "removed", step)
-            case commands.EndSession() if not self.closed:
+                if (person := self.people.get(command.person)) and not person.outcome:
+                    self._dismiss([person], "removed", step)
+                else:
+                    step.refusal = "They have already left." if person else "Nobody has that code."
+            case commands.EndSession():
                 self._record(DOOR, [events.SessionClosed()], step)
                 self._dismiss(self.people.values(), "session_ended", step)
+            case _ if self.paused:
+                step.refusal = "Resume the session first."
             case _:
                 self._drive(DOOR, self.machines[DOOR].decide("", command, step.now, step.rng), step)
         self.tick(step)
@@ -89,10 +117,19 @@ class Session:
         self._record(DOOR, [events.ClockRead()], step)
 
     def resume(self, step: Step) -> None:
-        """After a refold: nobody is connected, and the deadlines are the machines' own."""
-        for person in self.people.values():
+        """After a refold, stand still until `go_on`, so that browsers can come back first."""
+        if any(person.in_play for person in self.people.values()):
+            self.awaited = {code for code, person in self.people.items() if person.present}
+        for number in list(self.machines):  # the deadlines are the machines' own
+            self._drive(number, iter(()), step)
+
+    def go_on(self, step: Step) -> None:
+        """Only now do the machines hear of those who have not come back."""
+        missing, self.awaited = sorted(self.awaited or ()), None
+        for person in (self.people[code] for code in missing):
             if person.present:
-                self._record(person.game, [events.Disconnected(person.code)], step)
+                self._record(person.game, [events.Disconnected(person.code, by_outage=True)], step)
+        step.touched.update(self.people)
         for number in list(self.machines):
             self._drive(number, iter(()), step)
 
@@ -118,8 +155,14 @@ class Session:
                 if number != DOOR:
                     self.machines.pop(number, None)
                     self.timers.set(number, None)
-        for code in codes:
-            self.people[code].apply(event, self.settings)
+        for person in (self.people[code] for code in codes):
+            self.places_taken -= person.holds_place
+            person.apply(event, self.settings)
+            self.places_taken += person.holds_place
+            if not isinstance(event, events.SharedBrowser):
+                self.last_heard[person.code] = now
+        if isinstance(event, events.Left) and not self.people[event.person].holds_place:
+            return codes  # the door never counted on them
         touched = list(codes)
         if number in self.machines:
             touched += self.machines[number].apply(event, now)
@@ -132,7 +175,7 @@ class Session:
         if not person.in_play:
             return {"phase": "over"}
         view = self.machines[person.game].view(code, now)
-        return view | {"paused": True} if self.paused else view
+        return view | {"paused": self.paused, "clock_stopped": True} if self.stands_still else view
 
     def earning(self, person: Person, now: float) -> int:
         """What they have earned where they now are, and would keep on leaving."""
@@ -166,6 +209,8 @@ class Session:
             case commands.Look():
                 pass
             case commands.Connect():
+                if self.awaited:
+                    self.awaited.discard(person.code)
                 if not person.present:
                     yield events.Connected(person.code)
             case commands.Disconnect():
@@ -175,8 +220,16 @@ class Session:
                 yield events.Left(
                     person.code, "dropped", "withdrew", self.earning(person, step.now)
                 )
+            case _ if self.paused:
+                raise Refusal(PAUSED)
             case _:
                 yield from machine.decide(person.code, command, step.now, step.rng)
+
+    def _door_waits(self) -> bool:
+        return self.paused or any(self.people[code].game == DOOR for code in self.awaited or ())
+
+    def _is_too_late(self, person: Person) -> bool:
+        return person.stage == "consent" and not self.admits_more()
 
     def _dismiss(self, people: Iterable[Person], reason: str, step: Step) -> None:
         """All leave before any game reacts, so that one's leaving does not decide another's."""
@@ -185,6 +238,9 @@ class Session:
             earned = self.earning(person, step.now)
             left = events.Left(person.code, person.dismissal(reason), reason, earned)
             self._record(person.game, [left], step)
+        if self.closed:
+            for number in sorted(self.machines.keys() - {DOOR}):
+                self._record(number, [events.Ended()], step)
         for number in {person.game for person in leaving}:
             self._drive(number, iter(()), step)
 
@@ -195,6 +251,9 @@ class Session:
                 self._record(number, decided, step)
             except Refusal as refusal:
                 step.refusal = str(refusal)
+                return
+            if number == DOOR and self._door_waits():
+                self.timers.set(DOOR, None)
                 return
             if machine := self.machines.get(number):
                 self._record(number, machine.advance(step.now, step.rng), step)
@@ -209,5 +268,10 @@ class Session:
 
     def _record(self, number: int, happened: Iterable[Event], step: Step) -> None:
         for event in happened:
+            if isinstance(event, events.Left):
+                person = self.people[event.person]
+                machine = self.machines.get(number) if person.in_play else None
+                ignored = machine is not None and machine.was_ignored_by(person.code)
+                event = judge(event, person, ignored, self.last_heard[person.code])
             step.touched.update(self.apply(number, event, step.now))
             step.events.append((number, event))

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, PrivateAttr, StringConstraints
 
+from models.errors import InputError
 from models.money import format_money
 from models.validation import Strict
 
@@ -34,6 +35,9 @@ at the end."""
 class StudySettings(Strict):
     noun: ClassVar[str] = "setting"
     game: ClassVar[str]
+    pictures: ClassVar[tuple[str, ...]] = ()  # the settings that name one
+    # Not a setting, so that no file or request can supply code to run.
+    _rules: Mapping[str, str] = PrivateAttr(default_factory=dict)
 
     title: str = Field(
         "Research study", min_length=1, max_length=80, description="Heading of every page."
@@ -98,7 +102,19 @@ class StudySettings(Strict):
         return {**self.model_dump(), **changes}
 
     def check_runnable(self) -> None:
-        """Check what depends on this computer. Validators must not, so that any log opens."""
+        """Check what only a new session must meet. Validators must not, so that any log opens."""
+        if self.code_finished.upper() == self.code_no_consent.upper():
+            raise InputError("code_no_consent must differ from code_finished, which earns the fee")
+
+    def bot_models(self) -> set[str]:
+        """The rules that its bots may play by, where those can be a researcher's own."""
+        return set()
+
+    def carrying(self, rules: Mapping[str, str]) -> Self:
+        """The same settings, whose bots play by these sources and not by files."""
+        copy = self.model_copy()
+        copy._rules = rules
+        return copy
 
     def disclosures(self) -> dict[str, bool]:
         """What the debrief must own up to."""
@@ -106,6 +122,10 @@ class StudySettings(Strict):
 
     def full_group(self) -> int:
         return 1
+
+    def lobby_allowance(self) -> float:
+        """The most seconds that anyone waits for a game."""
+        return 0.0
 
     def people_needed(self) -> int:
         """The fewest participants with whom a game can start."""

@@ -1,5 +1,6 @@
 """A learner's options, checked in one place."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -8,7 +9,13 @@ from pydantic import Field
 
 from models.errors import InputError, did_you_mean
 from models.learners.mind import Mind
-from models.learners.own_rules import load_rule, own_rule_files, own_rule_folder
+from models.learners.own_rules import (
+    check_is_own,
+    load_rule,
+    own_rule_files,
+    own_rule_folder,
+    own_sources,
+)
 from models.learners.rules import RULES, Rule
 from models.validation import Strict
 
@@ -46,11 +53,21 @@ def find_rule(model: str | Rule) -> Rule:
     if not path and model not in RULES:
         hint = did_you_mean(str(model), model_names(tipping=True))
         raise InputError(f"unknown model {model!r}; {hint}")
-    return load_rule(path, new_mind) if path else RULES[model]
+    if not path:
+        return RULES[model]
+    check_is_own(path)
+    return load_rule(path, own_sources([model])[model], new_mind)
+
+
+def carried_rule(model: str, sources: Mapping[str, str]) -> Rule:
+    """A session's rule, whatever the files now say. One of format 1 carries no sources."""
+    if model in sources:
+        return load_rule(Path(f"rules/{model}.py"), sources[model], new_mind)
+    return RULES.get(model) or kept_rule(model)
 
 
 def kept_rule(model: str | Rule) -> Rule:
-    """The rule as this process first found it, so that no edit can change or stop a live bot."""
+    """The rule as this process first found it, so that no edit changes a learner at play."""
     return _first_found(own_rule_folder(), model)
 
 

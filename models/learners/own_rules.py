@@ -3,11 +3,12 @@
 import random
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 from types import FunctionType, ModuleType
 
+from models.environment import variable
 from models.errors import InputError
 from models.learners import threshold
 from models.learners.dice import RandomDice, distribution
@@ -27,13 +28,23 @@ def own_rule_files() -> dict[str, Path]:
     return {name: path for name, path in files.items() if name.isidentifier() and name[0] != "_"}
 
 
-def load_rule(path: Path, new_mind: Callable[..., Mind]) -> Rule:
-    """The rule as the file now stands, tried out on a new mind."""
-    return _load(path, read_text(path, MAX_BYTES), new_mind)
+def check_is_own(path: Path) -> None:
+    """An export may be somebody else's. Working in its folder is no reason to run their code."""
+    if (path.parent.parent / "sessions.csv").exists() and not variable("COORDLAB_STUDIES"):
+        raise InputError(
+            f"rules/{path.name} lies in an export; if you trust it, set COORDLAB_STUDIES=."
+        )
+
+
+def own_sources(models: Iterable[str]) -> dict[str, str]:
+    """The text of those models that have a file, as it now stands. Nothing is run."""
+    files = own_rule_files()
+    return {name: read_text(files[name], MAX_BYTES) for name in sorted(models) if name in files}
 
 
 @cache
-def _load(path: Path, source: str, new_mind: Callable[..., Mind]) -> Rule:
+def load_rule(path: Path, source: str, new_mind: Callable[..., Mind]) -> Rule:
+    """The rule, tried out on a new mind. `path` only names it."""
     module = ModuleType(f"own_rule_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # numba imports it by name when reading its cache
@@ -41,7 +52,7 @@ def _load(path: Path, source: str, new_mind: Callable[..., Mind]) -> Rule:
         exec(compile(source, path, "exec"), vars(module))
         rule = _rule_of(module)
         _try_out(rule, new_mind(rule, names=3))
-    except Exception as error:  # whatever the file raises is its author's to fix
+    except (Exception, SystemExit) as error:  # whatever the file raises is its author's to fix
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

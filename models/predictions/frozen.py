@@ -25,6 +25,7 @@ NOT_DESIGN = frozenset(
         *("title", "demo", "contact", "consent_text", "debrief_text", "labels_are_seats"),
         *("code_finished", "code_dropped", "code_not_seated", "code_no_consent"),
         *("once_per", "networks", "manual_start", "preregistration", "pilot", "deviation"),
+        *("absence_seconds", "spellings"),
     }
 )
 
@@ -50,6 +51,9 @@ def read_frozen(path: Path) -> Frozen:
         raise InputError(f"{path.name} is not a file made by coordlab preregister")
     if frozen["hash"] != content_hash(frozen):
         raise InputError(f"{path.name} has been edited: its content does not match its hash")
+    rules = frozen.get("rules", {})
+    if not (isinstance(rules, dict) and all(isinstance(source, str) for source in rules.values())):
+        raise InputError(f"{path.name} is not a file made by coordlab preregister")
     if frozen["format"] != FORMAT:
         raise InputError(f"{path.name} was written by a newer coordlab; upgrade")
     return frozen
@@ -61,8 +65,10 @@ def locate(name: str, folder: Path) -> Path:
     return shipped if name.isidentifier() and shipped.is_file() else folder / name
 
 
-def departures(frozen: Frozen, settings: StudySettings) -> list[str]:
-    """How these settings differ from the frozen ones, in words."""
+def departures(
+    frozen: Frozen, settings: StudySettings, rules: Mapping[str, str] | None = None
+) -> list[str]:
+    """How these settings, and the sources of these rules, differ from the frozen ones, in words."""
     if frozen["game"] != settings.game:
         return [f"the game is {settings.game}, not {frozen['game']}"]
     # Validating them reads 0.50 as 0.5, and gives settings added since then their defaults.
@@ -72,6 +78,19 @@ def departures(frozen: Frozen, settings: StudySettings) -> list[str]:
         f"{name} is {now[name]!s:.60}, not {then[name]!s:.60}"
         for name in now
         if getattr(settings, name) != getattr(planned, name)
+    ] + edited_rules(frozen, rules or {})
+
+
+def edited_rules(frozen: Frozen, rules: Mapping[str, str]) -> list[str]:
+    """Line ends, and spaces at the end of a line, make no difference."""
+
+    def lines(source: str) -> list[str]:
+        return [line.rstrip() for line in source.rstrip().splitlines()]
+
+    return [
+        f"rules/{name}.py differs from the preregistered rule"
+        for name, source in frozen.get("rules", {}).items()
+        if name in rules and lines(rules[name]) != lines(source)
     ]
 
 

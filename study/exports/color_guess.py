@@ -131,7 +131,7 @@ class Group:
         }
         self.rows.proposals.append(seat.row | proposal)
         if person := seat.row["participant"]:
-            server_ms = round((record.time - (seat.last or self.began).time) * 1000)
+            server_ms = round(record.seconds_since(seat.last or self.began) * 1000)
             self.rows.conduct[person].note(proposed.response_ms, server_ms)
         seat.codes.append(proposed.code)
         seat.last = record
@@ -197,7 +197,11 @@ CLUES = Table(
         Column("conflicting", "yes_no", "The clue came from the conflicting code."),
         Column("final_code", "word", "The last code submitted. Empty if there was none."),
         Column("right", "integer", "Its positions that match the secret code."),
-        Column("points", "integer", "Scored in this game. 0 for someone who left before its end."),
+        Column(
+            "points",
+            "integer",
+            "Scored at this game's end. 0 for someone who had left, though their code is paid.",
+        ),
         Column("left_seconds", "number", "When they dropped out, if during this game."),
         Column("clue_seen", "yes_no", "A person's browser showed the clue in a visible tab."),
         Column("menu", "word", "The order in which a person was offered the colours."),

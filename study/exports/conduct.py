@@ -17,6 +17,7 @@ FLAGS = Column("flags", "word", flags.DESCRIPTION)
 class Conduct:
     attention: str | None = None
     pasted: bool = False
+    same_browser: bool = False
     browser_ms: list[int] = field(default_factory=list)
     server_ms: list[int] = field(default_factory=list)
 
@@ -26,7 +27,8 @@ class Conduct:
             self.browser_ms.append(browser_ms)
 
     def cells(self) -> dict[str, str | None]:
-        found = flags.timing_flags(self.browser_ms, self.server_ms) + ["pasted"] * self.pasted
+        found = flags.timing_flags(self.browser_ms, self.server_ms)
+        found += [flag for flag in ("pasted", "same_browser") if getattr(self, flag)]
         return {"attention": self.attention, "flags": " ".join(found)}
 
 

@@ -10,7 +10,8 @@ STEADY_MS = 10
 DESCRIPTION = (
     f"Space-separated warnings, which never affect pay. too_fast: median response under {FAST_MS} "
     f"ms. constant_speed: half the responses within {STEADY_MS} ms of the median. Both need "
-    f"{ENOUGH} responses, by the browser's timing or the server's. pasted: text was pasted in."
+    f"{ENOUGH} responses, by the browser's timing or the server's. pasted: text was pasted in. "
+    "same_browser: their browser came under another ID too."
 )
 
 

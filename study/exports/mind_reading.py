@@ -23,9 +23,9 @@ def _guesses(game: Game, conduct: Conduct) -> list[dict[str, Any]]:
     for record, event in game.events:
         match event:
             case Asked():
-                shown = record.time
+                shown = record
             case Guessed() | Answered():
-                server_ms = round((record.time - shown) * 1000)
+                server_ms = round(record.seconds_since(shown) * 1000)
                 conduct.note(event.response_ms, server_ms)
                 rows.append(
                     {
@@ -34,7 +34,7 @@ def _guesses(game: Game, conduct: Conduct) -> list[dict[str, Any]]:
                         "guess": event.color,
                         "response_ms": event.response_ms,
                         "server_ms": server_ms,
-                        "shown_utc": shown,
+                        "shown_utc": shown.time,
                         "answered_utc": record.time,
                     }
                 )
@@ -67,7 +67,11 @@ GUESSES = Table(
         Column(
             "response_ms", "integer", "From showing the question to the choice, by the browser."
         ),
-        Column("server_ms", "integer", "The same by the server, with any reload or outage."),
+        Column(
+            "server_ms",
+            "integer",
+            "The same by the server, with any reload but no outage or pause.",
+        ),
         Column("shown_utc", "time", "When the server asked."),
         Column("answered_utc", "time", "When the server got the answer."),
         ATTENTION,

@@ -49,7 +49,7 @@ class Network:
                 self._roles, self._people = list(event.roles), list(event.people)
                 self.summary["started_utc"] = record.time
             case Left():
-                self.summary["dropouts"] += event.outcome == "dropped"
+                self.summary["dropouts"] += event.is_dropout
                 seat = self._people.index(event.person)
                 if event.outcome == "finished":
                     fewest = self.summary.get("min_rounds", self._rounds[seat])
@@ -79,7 +79,7 @@ class Network:
         }
 
     def _name(self, named: m.Named, record: Record) -> None:
-        server_ms = round((record.time - self._paired[named.seat].time) * 1000)
+        server_ms = round(record.seconds_since(self._paired[named.seat]) * 1000)
         self._open[named.seat] |= vars(named) | self._occupant(named.seat)
         self._open[named.seat] |= {"seat": named.seat + 1, "server_ms": server_ms}
         if person := self._people[named.seat]:
@@ -169,7 +169,11 @@ MOVES = Table(
         Column("partner_seat", "integer", "The partner's seat."),
         Column("partner_role", "word", "The partner's role."),
         Column("partner_round", "integer", "The partner's own round."),
-        Column("name", "text", "The name, trimmed and in folded case. Empty for no answer."),
+        Column(
+            "name",
+            "text",
+            "The name in folded case, as its group first spelt it. Empty for no answer.",
+        ),
         Column("partner_name", "text", "The partner's name, likewise."),
         Column("typed", "text", "The name exactly as a person typed it."),
         Column("timed_out", "yes_no", "This seat gave no answer."),
@@ -178,7 +182,11 @@ MOVES = Table(
         Column("earned", "money", "Gained or lost by a person in this round."),
         Column("wait_ms", "integer", "From the end of the last result's pause to being paired."),
         Column("response_ms", "integer", "From the round's start to the answer, by the browser."),
-        Column("server_ms", "integer", "The same by the server, with any reload or outage."),
+        Column(
+            "server_ms",
+            "integer",
+            "The same by the server, with any reload but no outage or pause.",
+        ),
         Column("seconds", "number", "Game time at the interaction's end. Outages do not count."),
         Column("resolved_utc", "time", "When the interaction ended."),
         FLAGS,

@@ -32,6 +32,8 @@ class Roster:
         elif type(event) is events.Surveyed:
             self._details[event.person] |= event.answers
             self.conduct[event.person].pasted |= event.pasted
+        elif type(event) is events.SharedBrowser:
+            self.conduct[event.person].same_browser = True
 
     def rows(self, session: Session, now: float) -> Iterator[Row]:
         settings = session.settings
@@ -76,7 +78,7 @@ PARTICIPANTS = Table(
         Column(
             "reason",
             "word",
-            "Why they left early, such as idle, absent, silent, withdrew or timeout.",
+            "Why they left early, such as idle, absent, silent, withdrew, timeout or outage.",
         ),
         Column(
             "stage",

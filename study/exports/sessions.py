@@ -15,6 +15,8 @@ def session_row(history: History) -> Row:
         "deviation": settings.deviation,
         "opened_utc": history.first.time,
         "settings": json.dumps(opened.settings, ensure_ascii=False),
+        "rules": json.dumps(opened.rules, ensure_ascii=False),
+        "files": json.dumps(opened.files),
     }
 
 
@@ -33,5 +35,7 @@ SESSIONS = Table(
         Column("pilot", "yes_no", "The researcher marked it as a pilot."),
         Column("deviation", "text", "The researcher's reason for a departure."),
         Column("settings", "text", "Every setting as it applied, in JSON."),
+        Column("rules", "text", "The source of any rule of your own that its bots had, in JSON."),
+        Column("files", "text", "The SHA-256 of each file that it stored, by setting, in JSON."),
     ),
 )

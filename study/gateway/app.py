@@ -20,7 +20,7 @@ from study.gateway.refusals import TRY_LATER, Refused, malformed
 from study.gateway.routes import SOCKET, Needs, Route, find_route
 from study.gateway.screening import check_address, needed_headers, read_body
 from study.links import code_in
-from study.markup import BUSY, notice
+from study.markup import BUSY, DELETED, notice
 from study.otree_internals.threads import send_through, slow_turn
 from study.runtime import hub
 from study.store import on_heroku
@@ -97,7 +97,7 @@ class Gateway:
         async def send_unless_failed(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
-            if status != 500:
+            if status != 500 and not (ticket and status == 404):
                 await send(message)
 
         app = self.unlocked if route.needs is Needs.SHIPPED_FILE else self.otree
@@ -110,6 +110,8 @@ class Gateway:
                 raise malformed(f"It names something that does not exist: {error}.") from None
         if status in (0, 500):  # most likely the database, and the same request will work again
             raise _busy()
+        if ticket and status == 404:
+            raise Refused(notice(*DELETED))
 
 
 async def _admit(request: HTTPConnection) -> tuple[Route, dict[str, str]]:

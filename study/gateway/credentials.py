@@ -36,7 +36,7 @@ async def check_credential(needs: Needs, request: HTTPConnection, parts: dict[st
         case Needs.DEMO_LINK:
             _require(same_secret(path, demo_paths().get(parts["study"], "")), 403)
         case Needs.STUDY_LINK:
-            _require(read_link(request) is not None, 404)
+            _require(await asyncio.to_thread(read_link, request) is not None, 404)
         case Needs.SESSION_LINK:
             _require(await asyncio.to_thread(is_session_link, parts["code"]), 404)
         case Needs.ROOM:

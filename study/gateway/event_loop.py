@@ -4,9 +4,10 @@ import asyncio
 import platform
 import selectors
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
+import uvicorn
 from uvicorn.loops import auto
 
 ACCEPTED_AT_A_GO = 8
@@ -16,6 +17,17 @@ POLL_SECONDS = 0.002
 
 def use_our_loop() -> None:
     auto.auto_loop_setup = lambda: asyncio.set_event_loop(new_loop())
+
+
+def before_stopping(prepare: Callable[[], None]) -> None:
+    """Call this as soon as a signal to stop comes, whichever command started the server."""
+    stock = uvicorn.Server.handle_exit
+
+    def handle_exit(server: Any, *signal: Any) -> None:
+        prepare()
+        stock(server, *signal)
+
+    uvicorn.Server.handle_exit = handle_exit
 
 
 def new_loop() -> asyncio.AbstractEventLoop:

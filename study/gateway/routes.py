@@ -72,7 +72,7 @@ ROUTES = (
     Route(Needs.LOGIN, "GET", "/monitor/{code}/state"),
     Route(Needs.LOGIN, "POST", "/monitor/{code}/act"),
     Route(Needs.LOGIN, "GET", "/recruiting", slow=True),
-    Route(Needs.LOGIN, "POST", "/recruiting/batches", slow=True),
+    Route(Needs.LOGIN, "POST", "/recruiting/batches", "upload", slow=True),
     Route(Needs.LOGIN, "GET", "/recruiting/issued/{number}", slow=True),
     Route(Needs.LOGIN, "GET", "/recruiting/batches/{number}", slow=True),
     Route(Needs.LOGIN, "POST", "/recruiting/links", "upload", slow=True),

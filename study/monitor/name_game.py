@@ -73,7 +73,7 @@ class NameGameTally:
                 self.networks[game].challenger = event.challenger
             case m.Replaced():
                 self.networks[game].roles[event.seat] = "bot"
-            case Left(outcome="dropped") if network := self.networks.get(game):
+            case Left(is_dropout=True) if network := self.networks.get(game):
                 network.roles[network.people.index(event.person)] = None
 
     def science(self, now: float) -> dict[str, Any]:

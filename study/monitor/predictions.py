@@ -1,12 +1,14 @@
 """The frozen bands that a session's charts are drawn over."""
 
+import json
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from models.errors import InputError
 from models.games.session import Session
 from models.predictions.frozen import shipped_for
-from study.registration import frozen_file
+from study.materials import PLAN, file_of
+from study.runtime import store
 
 HOW_TO_ADD = (
     "No predictions to draw. To add them, run: coordlab preregister {0} --out {0}.json. Then give "
@@ -31,7 +33,7 @@ def _find(session: Session) -> tuple[dict[str, Any], str]:
         frozen = shipped_for(session.settings)
         return (frozen["bands"], SHIPPED) if frozen else ({}, HOW_TO_ADD.format(opened.study))
     try:
-        frozen = frozen_file(session.settings)
+        frozen = json.loads(file_of(store, opened.files, session.settings, PLAN).content)
     except InputError as error:
         return {}, f"No predictions to draw: {error}."
     if frozen["hash"] != opened.preregistration:

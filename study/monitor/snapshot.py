@@ -1,6 +1,5 @@
 """Everything that the monitor shows at one moment."""
 
-import time
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, get_args
@@ -22,8 +21,7 @@ def running(hosted: Hosted, now: float, labels: Mapping[str, str], search: str) 
     earned = {person.code: person.bonus + session.earning(person, now) for person in people}
     fees = sum(person.fee(settings) for person in people)
     pending = sum(stages[stage] for stage in ("instructions", "waiting", "playing"))
-    moment, heard = time.time(), hosted.watch.last_heard
-    quiet = {person.code: moment - heard.get(person.code, moment) for person in people}
+    quiet = {person.code: now - hosted.watch.last_heard.get(person.code, now) for person in people}
     trouble = {p.code: found for p in people if (found := _trouble(p, quiet[p.code], session))}
     matching = [p for p in people if search in f"{p.code} {labels.get(p.code, '')}".lower()]
     shown = sorted(matching, key=lambda p: (p.code not in trouble, p.outcome is not None))
@@ -34,6 +32,7 @@ def running(hosted: Hosted, now: float, labels: Mapping[str, str], search: str) 
         "closed": session.closed,
         "places": session.opened.places,
         "arrived": len(people),
+        "places_taken": session.places_taken,
         "stages": {stage: stages[stage] for stage in get_args(Stage)},
         "outcomes": Counter(person.outcome for person in people if person.outcome),
         "connected": len(hosted.outboxes),

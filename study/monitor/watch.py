@@ -24,11 +24,13 @@ TALLIES: dict[str, Callable[[Any], Tally]] = {
 class Watch:
     def __init__(self, settings: StudySettings) -> None:
         self.tally: Tally | None = TALLIES[settings.game](settings)
-        self.last_heard: dict[str, float] = {}  # Unix time of each person's last stored command
+        self.last_heard: dict[
+            str, float
+        ] = {}  # the session's time at each person's last stored command
 
     def see(self, record: Record, event: Event) -> None:
         if record.person:
-            self.last_heard[record.person] = record.time
+            self.last_heard[record.person] = record.clock
         try:
             if self.tally:
                 self.tally.see(record.game, event, record.clock)

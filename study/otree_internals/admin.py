@@ -1,8 +1,9 @@
-"""What oTree's admin does when it creates or shows a session."""
+"""What oTree's admin does when it creates, shows or deletes a session."""
 
 import html
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import Any
 
 import otree.channels.consumers
@@ -10,18 +11,21 @@ import otree.common
 import otree.database
 import otree.session
 import otree.views.admin
+import otree.views.cbv
 import otree.views.rest
+from starlette.concurrency import run_in_threadpool
 
 from models.errors import InputError
 from study.otree_internals.exports import creating_or_exporting
 from study.otree_internals.routes import unlock
+
+_stock_create = otree.session.create_session
 
 
 def check_new_sessions(
     fields: Callable[[str, Mapping[str, Any], Any, bool], dict[str, Any]],
 ) -> None:
     """Refuse bad settings before oTree stores anything, from its form, REST or command line."""
-    create = otree.session.create_session
     otree.session.NON_EDITABLE_FIELDS.add("real_world_currency_per_point")  # we count no points
 
     def checked(session_config_name: str, *, num_participants: Any, **options: Any) -> Any:
@@ -32,19 +36,82 @@ def check_new_sessions(
             )
         except InputError as error:
             raise otree.session.CreateSessionInvalidArgs(str(error)) from None
-        with _one_transaction():
-            session = create(
-                session_config_name,
-                num_participants=num_participants,
-                modified_session_config_fields=config,
-                **options,
-            )
-            # The four syllables of oTree's session-wide link are few enough to be guessed.
-            session._anonymous_code += otree.common.random_chars_join_code()
-            return session
+        return _create(session_config_name, num_participants, config, **options)
 
     otree.session.create_session = otree.views.rest.create_session = checked
     _refuse_plainly()
+    _pass_on_what_was_typed()
+
+
+def copy_session(session: Any, places: int, label: str, changes: Mapping[str, Any]) -> Any:
+    """Another with this one's config, which needs neither its study nor its files any more."""
+    config = {**session.config, **changes}
+    own = {key: config[key] for key in config.keys() - otree.session.NON_EDITABLE_FIELDS}
+    # oTree starts from a study that it knows, and takes the apps from that.
+    known = otree.session.SESSION_CONFIGS_DICT.values()
+    like = next(one for one in known if one["app_sequence"] == config["app_sequence"])
+    copy = _create(like["name"], places, own, label=label)
+    copy.config = otree.session.SessionConfig(config)
+    return copy
+
+
+def _create(study: str, places: int, config: dict[str, Any], **options: Any) -> Any:
+    with _one_transaction():
+        session = _stock_create(
+            study, num_participants=places, modified_session_config_fields=config, **options
+        )
+        # The four syllables of oTree's session-wide link are few enough to be guessed.
+        session._anonymous_code += otree.common.random_chars_join_code()
+        return session
+
+
+def _pass_on_what_was_typed() -> None:
+    """The form's number boxes drop a comma, and oTree rounds the rest or falls back on defaults."""
+    form, config = otree.channels.consumers.WSCreateSession, otree.session.SessionConfig
+    receive, create = form.post_receive_json, form.create_session_then_send_start_link
+    box = config.editable_field_html
+
+    def shown(value: Any) -> str:
+        return str(float(value) if isinstance(value, Decimal) else value)
+
+    async def set_aside(self: Any, given: dict[str, Any]) -> None:
+        self.typed = {}
+        if study := otree.session.SESSION_CONFIGS_DICT.get(given.get("session_config")):
+            for name in study.editable_fields():
+                field, before = study.html_field_name(name), study[name]
+                if not isinstance(before, bool) and (text := given.pop(field, None)) is not None:
+                    self.typed |= {} if text == shown(before) else {name: text}
+        await receive(self, given)
+
+    async def with_typed(self: Any, **options: Any) -> None:
+        options["modified_session_config_fields"] |= self.typed
+        await create(self, **options)
+
+    form.post_receive_json, form.create_session_then_send_start_link = set_aside, with_typed
+    config.editable_field_html = lambda self, name: box(self, name).replace(
+        "type='number'", "type='text'"
+    )
+
+
+def guard_deletion(objections: Callable[[list[str]], list[str]]) -> None:
+    """oTree deletes any session at one click. Our page asks first, and shows why if refused."""
+    consumer = otree.channels.consumers.WSDeleteSessions
+    delete = consumer.post_receive_json
+
+    async def guarded(self: Any, codes: Any) -> None:
+        codes = list(map(str, codes)) if isinstance(codes, list) else []
+        if refused := await run_in_threadpool(objections, codes):
+            await self.send_json({"refused": refused})
+        else:
+            await delete(self, codes)
+
+    consumer.post_receive_json = guarded
+    otree.views.admin.Sessions.get_template_name = lambda view: "global/Sessions.html"
+
+
+def show_troubles(troubles: Callable[[], list[str]]) -> None:
+    """For the bar at the top of every admin page."""
+    otree.views.cbv.AdminView.troubles = lambda view: list(map(html.escape, troubles()))
 
 
 def _refuse_plainly() -> None:

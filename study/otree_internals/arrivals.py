@@ -15,12 +15,14 @@ import otree.views.cbv
 import otree.views.participant
 import otree.views.rest
 import sqlalchemy
+from otree.database import db
 from otree.models import Participant, Session
 from starlette.responses import RedirectResponse, Response
 
 from study.engines import explained
 from study.links import Reach, signer
 
+MAX_VISITS = 20_000  # to one session
 PLAIN_LABEL = sqlalchemy.func.lower(sqlalchemy.func.trim(Participant.label))
 sqlalchemy.Index("participant_by_label", PLAIN_LABEL)  # made with oTree's table
 
@@ -78,23 +80,66 @@ def labels_of(session: Session) -> dict[str, str]:
     return {code: label for code, label in pairs if label}
 
 
-def newest_session(study: str) -> Session | None:
-    """The study's last session that is neither a demo nor archived."""
-    sessions = Session.objects_filter(is_demo=False, archived=False).order_by(Session.id.desc())
-    return next((session for session in sessions if session.config["name"] == study), None)
+def places_with(codes: list[str]) -> list[Participant]:
+    return list(Participant.objects_filter(Participant.code.in_(codes)))
+
+
+def sessions_of(study: str) -> list[Session]:
+    """Oldest first, without demos and archived ones."""
+    sessions = Session.objects_filter(is_demo=False, archived=False).order_by(Session.id)
+    return [session for session in sessions if session.config["name"] == study]
+
+
+def studies_with_sessions() -> set[str]:
+    """It needs neither oTree's lock nor its transaction."""
+    with explained():
+        configs = otree.database.engine.execute(sqlalchemy.select([Session.config]))
+        return {config["name"] for (config,) in configs}
+
+
+def spare_place(session: Session, may_add: bool = True) -> Participant | None:
+    """One that nobody has visited. Call it under oTree's lock.
+
+    oTree has a row for each visitor, whether or not they ever answer, so more are made as needed.
+    """
+    _wait_for_other_servers(session)
+    if spare := session.pp_set.filter_by(visited=False).order_by("id").first():
+        return spare
+    if not may_add or session.num_participants >= MAX_VISITS:
+        return None
+    first = session.pp_set.order_by("id").first()
+    session.num_participants = number = session.num_participants + 1
+    spare = Participant(id_in_session=number, session=session, _session_code=session.code)
+    spare._max_page_index = first._max_page_index
+    db.add(spare)
+    for player in first.get_players():
+        shared = {name: getattr(player, name) for name in ("subsession_id", "group_id")}
+        own = {"participant": spare, "id_in_group": number, "_role": ""}
+        db.add(type(player)(session=session, round_number=1, **shared, **own))
+    db._db.flush()
+    return spare
 
 
 def take_place(session: Session, label: str) -> Participant | None:
-    """The next free place, if there is one. Call it under oTree's lock."""
-    views = otree.views.participant
-    return views.mark_visited_and_record_label(views.get_participant_by_label(session, None), label)
+    return otree.views.participant.mark_visited_and_record_label(spare_place(session), label)
 
 
-def screen_arrivals(instead: Callable[[Any, str, Reach, Any], Response | None]) -> None:
+def resend_form(place: Participant) -> Response:
+    """Have the browser repeat its request on this place's first page."""
+    place.initialize(None)
+    page = place._url_i_should_be_on().replace(place.code, signer().ticket(place.code), 1)
+    return RedirectResponse(page, status_code=307)
+
+
+def screen_arrivals(
+    instead: Callable[[Any, str, Reach, Any], Response | None], has_room: Callable[[Any], bool]
+) -> None:
     """Look at a label before it is put on a free place, by whichever of oTree's links it came."""
     views, reach = otree.views.participant, ContextVar[Reach]("reach")
-    next_free, stock_by_cookies = views.get_participant_by_label, views.get_participant_by_cookies
-    stock_initialize = Participant.initialize
+    stock_by_cookies, stock_initialize = views.get_participant_by_cookies, Participant.initialize
+
+    def next_free(session: Session) -> Participant | None:
+        return spare_place(session, has_room(session))  # its first page tells a latecomer why not
 
     def screen(session: Session, label: str | None, free: Participant | None) -> Any:
         if label and (page := instead(session, label, reach.get(), free)):
@@ -102,12 +147,11 @@ def screen_arrivals(instead: Callable[[Any, str, Reach, Any], Response | None]) 
         return free
 
     def by_label(session: Session, label: str | None) -> Any:
-        _wait_for_other_servers(session)
-        return screen(session, label, next_free(session, None))
+        return screen(session, label, next_free(session))
 
     def by_cookies(session: Session, cookies: Any) -> Any:
-        _wait_for_other_servers(session)
-        return stock_by_cookies(session, cookies)
+        known = f"session_{session.code}_participant" in cookies
+        return stock_by_cookies(session, cookies) if known or next_free(session) else None
 
     def initialize(place: Participant, label: str | None) -> None:
         if not (place.label or place._index_in_pages):  # else oTree ignores the label

@@ -13,10 +13,10 @@ from study.links import Kind
 from study.markup import escaped
 from study.otree_internals.admin_pages import AdminRequest, Answer
 from study.recruiting import archives
-from study.recruiting.batches import issue_batch
+from study.recruiting.batches import issue_batch, last_batch
 from study.recruiting.blocklist import change_list
 from study.recruiting.forgetting import forget_person
-from study.recruiting.id_lists import parse_ids
+from study.recruiting.id_lists import parse_ids, parse_submissions
 from study.recruiting.invitations import own_links_file, study_links
 from study.recruiting.overview import overview, session_overview
 from study.runtime import store
@@ -61,23 +61,43 @@ def _links(asked: AdminRequest) -> Response:
 
 
 def _issue(asked: AdminRequest) -> Response:
-    session = str(asked.given.get("session", ""))
-    if not (number := run_apart(issue_batch, store, [session] if session else None)):
-        raise InputError("nobody is due, so no batch was issued")
-    return RedirectResponse(f"{PREFIX}/issued/{number}", 303)  # so that a reload issues no other
+    """A second click, like the first, ends in the download of the batch."""
+    session, seen = (str(asked.given.get(name, "")) for name in ("session", "last_batch"))
+    sessions, export = [session] if session else None, _upload(asked)
+    submissions = parse_submissions(export) if export else None
+    number = run_apart(
+        issue_batch, store, sessions, submissions, int(seen) if seen.isdecimal() else None
+    )
+    if number:
+        return RedirectResponse(
+            f"{PREFIX}/issued/{number}", 303
+        )  # so that a reload issues no other
+    newest = last_batch(store, sessions)
+    if not newest or str(newest) == seen:
+        raise InputError("nobody is due, or Prolific may yet approve them, so no batch was issued")
+    return RedirectResponse(f"{PREFIX}/issued/{newest}?before=yes", 303)
 
 
 def _issued(asked: AdminRequest) -> Response:
     """The files come at once, before forgetting someone could take a line out of them."""
     number = asked.given["number"]
-    page = _page(asked, f"Batch {number} is issued, and its files are being downloaded.")
+    if not 0 < number <= last_batch(store):
+        raise InputError(f"there is no batch {number}")
+    news = f"Batch {number} is issued, and its files are being downloaded."
+    if "before" in asked.given:
+        news += " An earlier click issued it, and this one issued no other. Pay it only once."
+    page = _page(asked, news)
     page.headers["Refresh"] = f"0; url={PREFIX}/batches/{number}"
     return page
 
 
-def _ids(asked: AdminRequest) -> list[str]:
+def _upload(asked: AdminRequest) -> bytes:
     upload = getattr(asked.given.get("file"), "file", None)
-    contents = [upload.read() if upload else b"", str(asked.given.get("ids", "")).strip().encode()]
+    return bytes(upload.read()) if upload else b""
+
+
+def _ids(asked: AdminRequest) -> list[str]:
+    contents = [_upload(asked), str(asked.given.get("ids", "")).strip().encode()]
     if not any(contents):
         raise InputError("choose a file, or type some IDs")
     return [one for content in filter(None, contents) for one in parse_ids(content)]
@@ -124,7 +144,7 @@ def _explained(answer: Answer) -> Answer:
 ANSWERS: dict[tuple[str, str], Answer] = {
     ("GET", ""): _page,
     ("POST", "/batches"): _explained(_issue),
-    ("GET", "/issued/{number:int}"): _issued,
+    ("GET", "/issued/{number:int}"): _explained(_issued),
     ("GET", "/batches/{number:int}"): _explained(_batch),
     ("POST", "/links"): _explained(_links),
     ("POST", "/block"): _explained(_block),

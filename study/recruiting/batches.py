@@ -2,34 +2,96 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import sqlalchemy as sql
 
 from models.errors import InputError
 from study.recruiting.payments import Payment, read_payments
-from study.recruiting.register import PAYOUTS, register, take_turn
+from study.recruiting.register import APPROVED, PAYOUTS, register, take_turn
 from study.store import Store
 
+UNPAID_BY_PROLIFIC = ("returned", "timedout", "rejected")
 
-def issue_batch(store: Store, sessions: Sequence[str] | None = None) -> int | None:
-    """The new batch's number, or None if nobody is due."""
-    due = [payment for payment in read_payments(store, sessions) if payment.status == "due"]
+
+def issue_batch(
+    store: Store,
+    sessions: Sequence[str] | None = None,
+    submissions: Mapping[str, str] | None = None,
+    last_seen: int | None = None,
+) -> int | None:
+    """The new batch's number, or None if there is none.
+
+    `submissions` has Prolific's statuses. `last_seen` is the newest batch that the caller knows of:
+    a click that comes after another's batch issues nothing, so that neither goes unnoticed.
+    """
+    if submissions is not None:
+        _note_approved(store, read_payments(store, sessions), submissions)
+    payments = read_payments(store, sessions)
+    due = [p for p in payments if p.status == "due" and not _is_undecided(p, submissions)]
     with register(store) as database:
         take_turn(database, PAYOUTS)
         earlier = sql.select([PAYOUTS.c.session, PAYOUTS.c.participant, PAYOUTS.c.batch])
         taken = {(session, code): batch for session, code, batch in database.execute(earlier)}
+        if last_seen is not None and _last_batch(database, sessions) > last_seen:
+            return None
         number = max(taken.values(), default=0) + 1
         rows = [
             {name: getattr(payment, name) for name in PAYOUTS.c.keys()}  # noqa: SIM118
-            | {"batch": number, "issued": time.time()}
+            | {"participant": payment.key[1], "batch": number, "issued": time.time()}
             for payment in due
-            if (payment.session, payment.participant) not in taken  # by someone else, meanwhile
+            if payment.key not in taken  # by someone else, meanwhile
         ]
         if not rows:
             return None
         database.execute(PAYOUTS.insert(), rows)
     return int(number)
+
+
+def last_batch(store: Store, sessions: Sequence[str] | None = None) -> int:
+    """The newest that has people of these sessions, or 0."""
+    with register(store) as database:
+        return _last_batch(database, sessions)
+
+
+def _last_batch(database: Any, sessions: Sequence[str] | None) -> int:
+    query = sql.select([sql.func.max(PAYOUTS.c.batch)])
+    return database.scalar(query.where(PAYOUTS.c.session.in_(sessions)) if sessions else query) or 0
+
+
+def _status(payment: Payment, submissions: Mapping[str, str]) -> str:
+    by_submission = submissions.get(payment.submission.lower())
+    return by_submission or submissions.get(payment.id.lower(), "")
+
+
+def _note_approved(
+    store: Store, payments: Iterable[Payment], submissions: Mapping[str, str]
+) -> None:
+    asked = (p for p in payments if p.status == "due" and p.on_prolific == "ask to return")
+    if rows := [
+        {"participant": p.participant} for p in asked if _status(p, submissions) == "approved"
+    ]:
+        with register(store) as database:
+            take_turn(database, APPROVED)
+            database.execute(
+                APPROVED.delete(APPROVED.c.participant == sql.bindparam("participant")), rows
+            )
+            database.execute(APPROVED.insert(), rows)
+
+
+def _is_undecided(payment: Payment, submissions: Mapping[str, str] | None) -> bool:
+    """Might Prolific still pay the fee that their bonus would hold?"""
+    if submissions is None or payment.on_prolific != "ask to return" or not payment.fee:
+        return False
+    return _status(payment, submissions) not in UNPAID_BY_PROLIFIC
+
+
+def places_paid(store: Store, label: str) -> list[tuple[str, str]]:
+    """The session and participant of each payout to this ID."""
+    theirs = sql.func.lower(PAYOUTS.c.id) == label.strip().lower()
+    with register(store) as database:
+        return [(row.session, row.participant) for row in database.execute(PAYOUTS.select(theirs))]
 
 
 def by_batch(payments: Iterable[Payment]) -> dict[int, list[Payment]]:

@@ -4,10 +4,10 @@ from typing import Any
 
 from models.errors import InputError
 from models.games.events import Surveyed
-from study.otree_internals.labels import erasing_labels
+from study.otree_internals.labels import erasing_labels, read_labels
 from study.records import Record, encode
 from study.recruiting.blocklist import is_blocked
-from study.recruiting.payments import Payment, read_payments
+from study.recruiting.payments import LATE, Payment, read_payments
 from study.recruiting.recruits import Recruit, read_recruits
 from study.recruiting.register import BLOCKED, EVENTS, PAYOUTS, RECRUITS, register
 from study.store import Store
@@ -19,13 +19,18 @@ def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -
     payments, recruits = read_payments(store), read_recruits(store)
     seats = {payment.participant for payment in payments if payment.seated}
     # A seat's label is shared by everyone who ever sat there.
-    ids = {code: recruit.id.lower() for code, recruit in recruits.items() if code not in seats}
+    # A run that was killed may have left the label, and nothing else.
+    labels = read_labels(store)
+    ids = {c: (r.id or labels.get(c, "")).lower() for c, r in recruits.items() if c not in seats}
     known_as = ids.get(who, who)
     codes = {code for code, found in ids.items() if found and found == known_as}
     codes |= {who} & (recruits.keys() | {payment.participant for payment in payments})
     codes |= {p.participant for p in payments if who and p.id.lower() == who and not p.seated}
     if not (codes or is_blocked(store, who)):
-        raise InputError(f"nobody is known as {who!r}; for a lab seat, give the participant's code")
+        raise InputError(
+            f"nobody is known as {who!r}, or they are forgotten already; for a lab seat, give the "
+            "participant's code"
+        )
     theirs = [payment for payment in payments if payment.participant in codes]
     if not unpaid and (owed := next(filter(_may_be_owed, theirs), None)):
         raise InputError(
@@ -38,13 +43,13 @@ def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -
             database.execute(BLOCKED.delete(BLOCKED.c.id == known_as))
             if keep_blocked:
                 database.execute(BLOCKED.insert(), id=known_as)
-        for payment in theirs:
-            _erase_survey(database, payment)
+        for session in {*payments.unreadable, *(payment.session for payment in theirs)}:
+            _erase_surveys(database, session, sorted(codes))
         for code in codes:
             database.execute(RECRUITS.delete(RECRUITS.c.participant == code))
             database.execute(RECRUITS.insert().values((code, "", "", "")))
             nobody = vars(Recruit(route="forgotten"))
-            database.execute(PAYOUTS.update(PAYOUTS.c.participant == code, nobody))
+            database.execute(PAYOUTS.update(PAYOUTS.c.participant.in_([code, code + LATE]), nobody))
     return sorted(codes)
 
 
@@ -54,10 +59,10 @@ def _may_be_owed(payment: Payment) -> bool:
     return payment.status == "due" and payment.total > 0
 
 
-def _erase_survey(database: Any, payment: Payment) -> None:
+def _erase_surveys(database: Any, session: str, codes: list[str]) -> None:
     """The one change ever made to a stored event. No game depends on these answers."""
-    in_session = EVENTS.c.session == payment.session
-    theirs = (EVENTS.c.kind == Surveyed.kind) & (EVENTS.c.person == payment.participant)
+    in_session = EVENTS.c.session == session
+    theirs = (EVENTS.c.kind == Surveyed.kind) & EVENTS.c.person.in_(codes)
     for row in database.execute(EVENTS.select(in_session & theirs)).fetchall():
         data = encode(vars(Record._make(row).event()) | {"answers": {}})
         database.execute(EVENTS.update(in_session & (EVENTS.c.seq == row.seq), {"data": data}))

@@ -23,36 +23,54 @@ Cells = list[tuple[int, str]]  # each with its line
 
 
 def parse_ids(content: bytes) -> list[str]:
+    cells = _column(text := _text(content), HEADINGS)
+    if not (ids := [_checked(*cell) for cell in (_plain_list(text) if cells is None else cells)]):
+        raise InputError("the list holds no IDs")
+    return ids
+
+
+def parse_submissions(content: bytes) -> dict[str, str]:
+    """Each status in Prolific's export, as a plain word, by submission and by participant."""
+    statuses = dict(_column(text := _text(content), ("status",)) or ())
+    if not (statuses and (people := _column(text, HEADINGS))):
+        raise InputError("expected Prolific's export, with columns Participant id and Status")
+    return {
+        _checked(line, cell).lower(): _plain(statuses.get(line, ""))
+        for line, cell in [*people, *(_column(text, ("submissionid",)) or ())]
+    }
+
+
+def _text(content: bytes) -> str:
     if len(content) > MAX_BYTES:
         raise InputError(f"the list is larger than {MAX_BYTES:,} bytes")
     text = content.decode("utf-8-sig", errors="replace")  # other columns may hold anything
     if "\0" in text:
         raise InputError("the list is not plain text; save it as CSV in UTF-8")
-    try:
-        cells = _column(text)
-        ids = [_checked(*cell) for cell in (_plain_list(text) if cells is None else cells)]
-    except csv.Error as error:
-        raise InputError(f"the list is not valid CSV: {error}") from None
-    if not ids:
-        raise InputError("the list holds no IDs")
-    return ids
+    return text
+
+
+def _plain(words: str) -> str:
+    return re.sub(r"[ _.-]", "", words).lower()
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    for row in reader:
-        if any(cells := [cell.strip() for cell in row]):
-            yield reader.line_num, cells
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"the list is not valid CSV: {error}") from None
 
 
-def _column(text: str) -> Cells | None:
-    """The cells under the heading of the IDs, if there is one."""
+def _column(text: str, headings: tuple[str, ...]) -> Cells | None:
+    """The cells under the first of these headings, if the table has one."""
     for separator in ",;\t|":
         rows = _rows(text, separator)
         for _, header in islice(rows, HEADER_WITHIN):
-            names = [re.sub(r"[ _.-]", "", cell).lower() for cell in header]
-            if heading := next((name for name in HEADINGS if name in names), None):
+            names = list(map(_plain, header))
+            if heading := next((name for name in headings if name in names), None):
                 if names.count(heading) > 1:
                     raise InputError(f"two columns are called {header[names.index(heading)]!r}")
                 return _under(header, names.index(heading), rows)

@@ -9,7 +9,7 @@ from study.exports.table import WRITERS
 from study.log import open_log
 from study.recruiting.batches import by_batch
 from study.recruiting.blocklist import blocked
-from study.recruiting.payments import SUMMARY_AMOUNTS, Payment, read_payments, summarise
+from study.recruiting.payments import SUMMARY_AMOUNTS, Payment, Payments, read_payments, summarise
 from study.store import Store
 
 
@@ -20,19 +20,29 @@ def overview(store: Store) -> dict[str, Any]:
 
 def session_overview(store: Store, session: str, currency: str) -> dict[str, Any]:
     with open_log(store) as log:
-        payments = read_payments(store, [session]) if session in log.sessions() else []
+        payments = read_payments(store, [session]) if session in log.sessions() else Payments()
     total = format_money(sum(payment.total for payment in payments if payment.outcome), currency)
     return totals(payments) | {"only": session, "total": total, "rows": list(map(_row, payments))}
 
 
-def totals(payments: Sequence[Payment]) -> dict[str, Any]:
+def totals(payments: Payments) -> dict[str, Any]:
     summary = [
         {name: _shown(name, value, row["currency"]) for name, value in row.items()}
         for row in summarise(payments)
     ]
     batches = [_batch(number, batch) for number, batch in by_batch(payments).items()]
-    any_due = any(payment.status == "due" for payment in payments)
-    return {"summary": summary, "batches": batches[::-1], "any_due": any_due}
+    due = [payment for payment in payments if payment.status == "due"]
+    return {
+        "summary": summary,
+        "batches": batches[::-1],
+        "last_batch": batches[-1]["batch"] if batches else "0",
+        "any_due": bool(due),
+        "any_to_return": any(payment.review_by and payment.fee for payment in due),
+        "unreadable": [
+            f"Session {code} is left out, as it cannot be read: {why}."
+            for code, why in payments.unreadable.items()
+        ],
+    }
 
 
 def _shown(name: str, value: Any, currency: str) -> str:

@@ -19,7 +19,7 @@ COMPLETION_URL = "https://app.prolific.com/submissions/complete?cc="
 @dataclass(frozen=True)
 class Recruit:
     id: str = ""  # a Prolific ID, a seat, or any other label
-    route: str = "cash"  # or "prolific", or "forgotten"
+    route: str = "cash"  # or "prolific", "preview" or "forgotten"
     prolific_study: str = ""
     submission: str = ""
 
@@ -29,11 +29,18 @@ def prolific_pays_fee(person: Person, settings: StudySettings) -> bool:
     return person.completion_code(settings) == settings.code_finished
 
 
-def note_prolific(store: Store, participant: str, recruit: Recruit) -> None:
-    row = {name: getattr(recruit, name) for name in ("id", "prolific_study", "submission")}
+def from_prolific(given: str, study: str, submission: str) -> Recruit:
+    """Researchers try their link with any word for an ID. Prolific would refuse to pay it."""
+    route = "prolific" if PROLIFIC_ID.fullmatch(given) else "preview"
+    return Recruit(given, route, study, submission)
+
+
+def note_recruit(store: Store, participant: str, recruit: Recruit | None) -> None:
     with register(store) as database:
         database.execute(RECRUITS.delete().where(RECRUITS.c.participant == participant))
-        database.execute(RECRUITS.insert(), participant=participant, **row)
+        if recruit:
+            row = {name: getattr(recruit, name) for name in ("id", "prolific_study", "submission")}
+            database.execute(RECRUITS.insert(), participant=participant, **row)
 
 
 def recruit_of(store: Store, participant: str, label: str | None) -> Recruit:
@@ -56,6 +63,6 @@ def _recruit(label: str | None, row: Sequence[str] | None) -> Recruit:
         if not known_as:
             return Recruit(route="forgotten")
         if label in (None, known_as):  # else oTree never stored that arrival, and reused the place
-            return Recruit(known_as, "prolific", study, submission)
+            return from_prolific(known_as, study, submission)
     # Prolific's participants may also come through one of oTree's own links.
     return Recruit(label or "", "prolific" if PROLIFIC_ID.fullmatch(label or "") else "cash")

@@ -1,4 +1,4 @@
-"""The tables beside the event log: people's IDs, the block list, payouts, and ended logins."""
+"""The tables beside the event log: people's IDs, the block list, payouts, logouts and files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import sqlalchemy as sql
-from sqlalchemy import Column, Float, Integer, Text
+from sqlalchemy import Column, Float, Integer, LargeBinary, Text
 
 from study.engines import explained, new_engine
 from study.records import Record
@@ -31,6 +31,16 @@ PAYOUTS = sql.Table(
     *(Column(name, Text) for name in ("id", "route", "prolific_study", "submission")),
     *(Column(name, Integer) for name in ("batch", "to_pay")),
     Column("issued", Float(53)),
+)
+sql.Index("payouts_by_id", sql.func.lower(PAYOUTS.c.id))
+# Those whose submission Prolific has approved, though their code asked for its return.
+APPROVED = sql.Table("approved", _tables, Column("participant", Text, primary_key=True))
+FILES = sql.Table(
+    "files",
+    _tables,
+    Column("hash", Text, primary_key=True),
+    Column("kind", Text),
+    Column("content", LargeBinary),
 )
 LOGOUTS = sql.Table(
     "logouts", _tables, Column("login", Text, primary_key=True), Column("expires", Float(53))

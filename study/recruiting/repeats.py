@@ -1,18 +1,20 @@
 """Nobody takes part in a study twice under one ID, whichever session they come to."""
 
+from contextlib import suppress
 from typing import Any
 
 from starlette.responses import Response
 
-from study.configs import setting
-from study.hub import Unavailable
+from study.configs import is_preview, setting
+from study.hub import Broken, Unavailable
 from study.links import Reach
 from study.markup import BUSY, notice
-from study.otree_internals.arrivals import labelled
+from study.otree_internals.arrivals import labelled, send_to
+from study.recruiting.batches import places_paid
 from study.recruiting.blocklist import is_blocked
-from study.recruiting.returning import send_back
-from study.runtime import store
-from study.sessions import hosted_session
+from study.recruiting.returning import CODE_WITHHELD, opens, send_back
+from study.runtime import hub, store
+from study.sessions import person_at
 
 RETURN = "If you came from a recruitment site, please return the study there."
 REPEAT = (
@@ -30,35 +32,70 @@ BLOCKED = (
 
 def turn_away(otree_session: Any, label: str | None, reach: Reach) -> Response | None:
     """The page for an ID that is blocked, or got past the instructions in another session."""
-    if not label or not _counts(otree_session):
+    if not label or not is_personal(otree_session):
         return None
-    for earlier in labelled(label):
-        other = earlier.session
-        if other.code == otree_session.code or not (
-            _alike(otree_session, other) and _counts(other)
-        ):
-            continue
-        try:
-            person = hosted_session(other).session.people.get(earlier.code)
-        except Unavailable:
-            return notice(*BUSY)
-        if not (person and person.consented) or person.stage == "instructions":
-            continue
-        if person.stage != "done":  # they are still owed their debrief and their code
-            return send_back(earlier, reach)
-        return notice(*REPEAT)
+    places = labelled(label)
+    try:
+        for earlier in (place for place in places if _counts_against(otree_session, place.session)):
+            with suppress(Broken):
+                if not (person := person_at(earlier)).has_taken_part:
+                    continue
+                if person.stage != "done" and _same_reward(otree_session, earlier.session):
+                    return send_back(earlier, reach)
+                return already_took_part(earlier, reach)
+        if _took_part_in_deleted(otree_session, label, {place.code for place in places}):
+            return notice(*REPEAT)
+    except Unavailable:
+        return notice(*BUSY)
     return notice(*BLOCKED) if is_blocked(store, label) else None
 
 
-def _alike(otree_session: Any, other: Any) -> bool:
-    by_study = setting(otree_session, "once_per") == "study"
-    key = "name" if by_study else "app_sequence"
-    return bool(other.config[key] == otree_session.config[key])
+def already_took_part(earlier: Any, reach: Reach) -> Response:
+    """They may still be owed their debrief, but its code must not be entered in this study."""
+    if person_at(earlier).stage == "done" or not opens(reach, earlier):
+        return notice(*REPEAT)
+    earlier.vars[CODE_WITHHELD] = True
+    return notice(*REPEAT, onward=send_to(earlier).headers["location"])
 
 
-def _counts(otree_session: Any) -> bool:
+def is_personal(otree_session: Any) -> bool:
+    """Is each of its labels a person, who takes part in earnest?"""
     return not (
         otree_session.is_demo
+        or is_preview(otree_session)
         or setting(otree_session, "demo")
         or setting(otree_session, "labels_are_seats")
     )
+
+
+def _counts_against(otree_session: Any, other: Any) -> bool:
+    alike = _is_alike(otree_session, other.config["name"], other.config["app_sequence"][1])
+    return alike and other.code != otree_session.code and is_personal(other)
+
+
+def _is_alike(otree_session: Any, study: str, game: str) -> bool:
+    if setting(otree_session, "once_per") == "study":
+        return bool(study == otree_session.config["name"])
+    return bool(game == otree_session.config["app_sequence"][1])
+
+
+def _same_reward(one: Any, other: Any) -> bool:
+    same_code = setting(one, "code_finished") == setting(other, "code_finished")
+    return bool(same_code and one.config["name"] == other.config["name"])
+
+
+def _took_part_in_deleted(otree_session: Any, label: str, kept: set[str]) -> bool:
+    """Deleting a session takes its labels, but all of its people are in a batch by then."""
+    for session, code in places_paid(store, label):
+        with suppress(Broken):
+            if code not in kept and (hosted := hub.host(session)):
+                ours, person = hosted.session, hosted.session.people.get(code)
+                alike = _is_alike(otree_session, ours.opened.study, ours.opened.game)
+                if (
+                    alike
+                    and person
+                    and person.has_taken_part
+                    and not ours.settings.labels_are_seats
+                ):
+                    return True
+    return False

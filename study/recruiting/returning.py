@@ -14,6 +14,7 @@ from study.markup import notice
 from study.otree_internals.arrivals import send_to
 
 TAKEN_BY = "coordlab_link"  # among a participant's vars
+CODE_WITHHELD = "coordlab_code_withheld"  # they last came by a posting that their code is not for
 # Whoever holds a shared link could have used a public one.
 OPENS = {"own": ("own",), "shared": ("shared", "public"), "public": ("public",)}
 OTHER_LINK = (
@@ -35,12 +36,16 @@ def taken_by(place: Any) -> Reach:
 
 def places_for(places: Sequence[Any], reach: Reach) -> list[Any]:
     """Of places with one label, those that this kind of link opens, or else the rest."""
-    return [place for place in places if _opens(reach, place)] or list(places)
+    return [place for place in places if opens(reach, place)] or list(places)
 
 
 def send_back(place: Any, reach: Reach) -> Response:
-    return send_to(place) if _opens(reach, place) else notice(*OTHER_LINK)
+    if not opens(reach, place):
+        return notice(*OTHER_LINK)
+    if place.vars.get(CODE_WITHHELD):
+        place.vars[CODE_WITHHELD] = False
+    return send_to(place)
 
 
-def _opens(reach: Reach, place: Any) -> bool:
+def opens(reach: Reach, place: Any) -> bool:
     return taken_by(place) in OPENS[reach]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from study.exports.table import WRITERS, Kind
 from study.recruiting.payments import Payment
+from study.recruiting.recruits import PROLIFIC_ID
 
 BONUS_LINES = 200  # the most that Prolific takes in one bulk payment
 
@@ -30,6 +31,7 @@ COLUMNS: dict[str, Kind] = {
     "minutes": "number",
     "batch": "integer",
     "issued": "time",
+    "review_by": "time",
 }
 CASH_COLUMNS = ("session", "id", "participant", "outcome", "currency", "to_pay")
 
@@ -45,7 +47,7 @@ def batch_files(batch: Sequence[Payment]) -> dict[str, bytes]:
     for payment in batch:
         if payment.to_pay and payment.route == "cash":
             cash[payment.currency].append(payment)
-        elif payment.to_pay and payment.route == "prolific":
+        elif payment.to_pay and payment.route == "prolific" and PROLIFIC_ID.fullmatch(payment.id):
             study = payment.prolific_study or payment.study
             bonuses[f"{study}-{payment.currency}"][payment.id] += payment.to_pay
 

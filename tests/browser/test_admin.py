@@ -41,6 +41,12 @@ def test_a_lab_session_from_login_to_cash_sheet(tmp_path, new_page):
         expect(seat.locator("#completion-code")).to_have_count(0)
         check_layout(seat, "finish-seat")
 
+        admin.get_by_role("link", name="Sessions").click()
+        admin.check("[name=session]")
+        admin.click("#btn-delete-sessions")
+        expect(admin.get_by_text("1 person is not yet in a batch")).to_be_visible()
+        picture(admin, "not-deleted")
+
         admin.get_by_role("link", name="Recruit and pay").click()
         with admin.expect_download() as download:
             admin.get_by_role("button", name="Issue a batch").click()
@@ -99,3 +105,32 @@ def test_a_list_of_ids_gets_links_that_work(sqlite_server, new_page):
     student.goto(first.partition(",")[2].replace("00417", "00418"))
     expect(student.get_by_text("This link is not valid")).to_be_visible()
     check_layout(student, "invalid-link")
+
+
+def test_the_create_form_passes_on_what_was_typed(sqlite_server, new_page):
+    admin = new_page()
+    log_in_page(admin, sqlite_server)
+
+    def create(**typed):
+        admin.goto(f"{sqlite_server.url}/create_session")
+        admin.select_option("[name=session_config]", "name_game_demo")
+        admin.fill("[name=num_participants]", "1")
+        admin.get_by_text("Configure session").locator("visible=true").click()
+        for name, text in typed.items():
+            admin.locator(f"[name='name_game_demo.{name}']").clear()
+            admin.keyboard.type(text)
+        admin.click("#btn-create-session")
+
+    for name, text in [
+        *[("confederates", "0.25"), ("rounds", "2.5"), ("code_finished", "")],
+        *[("participation_fee", fee) for fee in ("", "2,50", "1.555")],
+        ("code_no_consent", "FINISHED"),
+    ]:
+        create(**{name: text})
+        expect(admin.locator("#create-session-error")).to_contain_text(name, timeout=5000)
+    picture(admin, "typed")
+    create(participation_fee="2.50", rounds=" 7 ")
+    admin.wait_for_url("**/SessionStartLinks/**")
+    code = admin.url.split("/")[-1]
+    config = sqlite_server.rest("POST", f"/api/get_session/{code}").json()["config"]
+    assert (float(config["participation_fee"]), config["rounds"]) == (2.5, 7)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from models.games.color_guess.messages import ClueSeen, Dealt, Proposed
 from models.networks import neighbor_lists
 from study.links import code_in
-from tests.support.browser import check_layout, pass_instructions, reach_game
+from tests.support.browser import check_layout, pass_instructions, reach_game, take_in
 from tests.support.servers import arrive, eventually, history_of
 
 BRISK = {"briefing_seconds": 0, "clue_seconds": 0.5, "games": ["lattice"], "order": "listed"}
@@ -22,6 +22,7 @@ def letters(locator):
 def send(page, code):
     page.keyboard.press("Home")
     page.keyboard.type(code.lower())
+    take_in(page)
     page.keyboard.press("Enter")
     expect(page.locator("#standing")).to_have_text("✓ Sent")
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from study.exports.mind_reading import GUESSES
 from study.exports.participants import PARTICIPANTS
-from tests.support.browser import check_layout, pass_instructions, reach_game
+from tests.support.browser import check_layout, pass_instructions, reach_game, take_in
 from tests.support.servers import history_of
 
 SIGNALS = "RBRRBBRR"
@@ -31,6 +31,7 @@ def test_from_consent_to_completion_code_through_a_reload_and_a_kill(server, new
             check_layout(page, "signals-guess")
         if number == 4:  # a guess made while the server is down arrives when it is back
             server.kill()
+        take_in(page)
         page.keyboard.press("r")
         if number == 4:
             expect(page.get_by_text("Connection trouble")).to_be_visible()
@@ -43,6 +44,7 @@ def test_from_consent_to_completion_code_through_a_reload_and_a_kill(server, new
         expect(page.locator("#signal")).to_have_text({"R": "red", "B": "blue"}[signal])
         if number == 3:
             check_layout(page, "signals-result")
+        take_in(page)
         page.keyboard.press("Enter")
         if number == 7:
             expect(page.get_by_text("Attention check")).to_be_visible()

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import check_layout, open_monitor, pass_instructions, reach_game
+from tests.support.browser import check_layout, open_monitor, pass_instructions, reach_game, take_in
 from tests.support.servers import history_of
 
 QUICK = {"start_seconds": 0.2, "feedback_seconds": 0.3, "rematch_seconds": 0.2}
@@ -20,6 +20,7 @@ def can_answer(page):
 def answer(page, name):
     """By keyboard alone: the box must have kept the focus."""
     page.keyboard.type(name)
+    take_in(page)
     page.keyboard.press("Enter")
 
 

@@ -182,11 +182,18 @@ def test_a_name_games_edges_are_not_taken_for_a_colour_game(export, chain):
         coordlab.compare(folder)
 
 
+def test_someone_who_sent_no_code_is_not_scored_as_wrong(export, chain):
+    chain["color_guess_proposals"] = [p for p in chain["color_guess_proposals"] if p["seat"] == 1]
+    results = coordlab.compare(export(chain))
+    assert results["accuracy"]["accuracy"][0] == 2
+    assert any("sent no code" in note for note in results.notes)
+
+
 def test_first_guesses_alone_give_no_fit(export, chain):
     chain["color_guess_proposals"] = chain["color_guess_proposals"][:2]
     results = coordlab.compare(export(chain))
     assert math.isnan(results.summary["fit"]["s"])
-    assert results["accuracy"]["accuracy"][0] == 1
+    assert results["accuracy"]["accuracy"][0] == 1.5  # of the two who sent a code
 
 
 @pytest.mark.parametrize(

@@ -64,8 +64,8 @@ def test_the_two_sqlite_files_are_copied_as_at_one_instant(store, tmp_path, monk
         if statement == "BEGIN" and pending and pending.pop():
             sql(store.folder, "PRAGMA user_version = 7")
 
-    def traced(path):
-        connection = connect(path)
+    def traced(path, **options):
+        connection = connect(path, **options)
         connection.set_trace_callback(interrupt if path == store.log_file else None)
         return connection
 

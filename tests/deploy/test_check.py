@@ -52,6 +52,15 @@ def test_having_no_study_is_not_being_ready(tmp_path):
     assert failures().keys() == {"studies"}
 
 
+def test_the_time_to_tell_prolific_includes_the_lobby():
+    def time(**options):
+        return coordlab.check("name_game", **options).set_index("item").loc["time"]
+
+    assert "tell Prolific 17 minutes" in time().detail
+    assert "up to 10.3 in the lobby" in time().detail
+    assert time(minutes=6).status == "warn"
+
+
 def test_the_fee_is_held_to_prolifics_minimum_except_in_a_lab():
     assert not failures(minutes=15)
     assert "participation_fee of $2.14" in failures(minutes=16)["pay"]

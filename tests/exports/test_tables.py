@@ -118,7 +118,10 @@ def test_an_earlier_export_is_replaced_only_when_asked(tmp_path):
     with pytest.raises(InputError, match="--overwrite"):
         write_export([finished("ann").history().source], tmp_path, overwrite=False)
     assert (tmp_path / "participants.csv").read_text() == "mine"
-    assert write_export([finished("ann").history().source], tmp_path, True)["participants.csv"] == 1
+    assert (
+        write_export([finished("ann").history().source], tmp_path, True).rows["participants.csv"]
+        == 1
+    )
 
 
 def test_exporting_nothing_says_so(cli, tmp_path):

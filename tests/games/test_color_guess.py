@@ -222,7 +222,7 @@ def test_scores_ranking_and_pay():
 
 @pytest.mark.parametrize("stand_ins", [False, True])
 def test_a_dropouts_code_stays_and_the_next_network_is_redrawn(stand_ins):
-    group = Group(**TWO_SHARED, stand_ins=stand_ins).until("play")
+    group = Group(**TWO_SHARED, stand_ins=stand_ins, absence_seconds=60).until("play")
     group.all_propose()
     group.propose("p0", RED)
     group.close_tab("p0")
@@ -253,7 +253,7 @@ def test_when_every_browser_closes_the_game_ends_and_all_keep_their_pay():
     group = Group(**TWO_SHARED).until("play")
     group.all_propose(group.board()["code"])
     group.until("score").until("play").close_tab(*group.everyone)
-    group.wait(61)
+    group.wait(181)
     assert {(p.stage, p.game_pay) for p in map(group.person, group.everyone)} == {("debrief", 101)}
     assert len(group.session.machines) == 1
     assert [r["completed"] for r in group.rows(GAMES)] == ["1", "0"]
@@ -343,6 +343,15 @@ def test_whatever_happens_the_games_end_and_the_log_tells_all(acts, bots, stand_
     assert not group.playing() and len(group.session.machines) == 1
     assert Counter(r["participant"] for r in group.rows(PROPOSALS) if r["participant"]) == accepted
     for number, person in enumerate(group.events(Started)[0].people):
-        points = sum(int(r["points"] or 0) for r in group.rows(CLUES) if r["participant"] == person)
-        assert group.person(person).game_pay == group.session.settings.cents_for(points)
+        own, rules = (
+            [r for r in group.rows(CLUES) if r["participant"] == person],
+            group.session.settings,
+        )
+        points = sum(int(r["points"] or 0) for r in own)
+        sent = [int(r["right"]) for r in own if r["final_code"]]
+        paid_for = sum(
+            rules.finish_points + rules.position_points * n + rules.code_points * (n == 10)
+            for n in sent
+        )
+        assert group.person(person).game_pay == rules.cents_for(paid_for)
         assert stand_ins or points == sum(scored.points[number] for scored in group.events(Scored))

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from models.errors import InputError
 from models.games import commands
 from models.games.events import Left, Started
 from models.games.lobby.messages import StartNow
@@ -49,6 +50,7 @@ def test_a_closed_tab_is_never_seated_even_after_confirming():
     table.enter(*"abcd")
     confirm(table, "ab")
     table.close_tab("a")
+    table.wait(5)
     assert phases(table, "bcd") == ["ready", "lobby", "lobby"]
     table.enter("e")
     confirm(table, "acde")
@@ -185,6 +187,44 @@ def test_a_lab_starts_by_hand():
     start_now(table)  # the two left over start only when asked to
     confirm(table, "ij")
     assert seated(table)[2:] == ["ij"]
+
+
+def test_one_browser_is_never_seated_with_itself():
+    table = lobby(players=2)
+    table.admit("a", "b")
+    table.do("a", commands.ShareBrowser(twins=["b"]))
+    table.do("b", commands.ShareBrowser(twins=["a"]))
+    table.connect("a", "b")
+    confirm(table, "ab")
+    assert seated(table) == []
+    table.enter("c", "d")
+    confirm(table, "acbd")
+    assert seated(table) == ["ac", "bd"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_smaller_group_sits_together_on_a_custom_network(seed):
+    ring = [[seat, seat % 8 + 1] for seat in range(1, 9)]
+    table = lobby(seed=seed, players=8, network="custom", edges=ring, underfilled="start_smaller")
+    table.enter(*"ab")
+    table.wait(600)
+    confirm(table, "ab")
+    table.wait(3)
+    assert phases(table, "ab") == ["naming", "naming"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"players": 4, "underfilled": "fill_with_bots"}, "could never apply"),
+        ({"players": 6, "underfilled": "start_smaller"}, "could never apply"),
+        ({"treatments": [{"degree": 2}, {"degree": 4}]}, "vary degree"),
+        ({"game_seconds": 2}, "no pair is ever formed"),
+    ],
+)
+def test_a_setting_that_can_never_apply_is_refused(changes, message):
+    with pytest.raises(InputError, match=message):
+        Table("name_game", **changes)
 
 
 PEOPLE = st.sampled_from("abcdefg")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from models.errors import InputError
 from models.games.events import Left
-from models.games.name_game.messages import Named, Paired, Resolved, Seated, Triggered
+from models.games.name_game.messages import Closed, Named, Paired, Resolved, Seated, Triggered
 from models.studies import resolve
 from study.exports.name_game import GROUPS, MOVES
 from study.exports.networks import NETWORKS
@@ -65,6 +65,13 @@ def test_matches_gain_and_misses_lose_down_to_zero():
         ("Strauß", "STRAUSS"),
         ("प्रिया", "प्रिया"),
         ("Nan", "NAN"),
+        ("I\u015f\u0131k", "\u0131\u015f\u0131k"),
+        ("\u0130pek", "ipek"),
+        ("مُحَمَّد", "محمد"),
+        ("عل\u064a", "عل\u06cc"),
+        ("O\u00b4Brien", "O'Brien"),
+        ("\u202aAnna\u202c", "Anna"),
+        ("Νίκος", "Νίκος".upper()),
     ],
 )
 def test_names_match_across_ways_of_typing_them(one, other):
@@ -72,6 +79,30 @@ def test_names_match_across_ways_of_typing_them(one, other):
     play_round(table, a=one, b=other)
     assert table.view("a")["total"] == "$0.10"
     assert {row["typed"].removeprefix("'") for row in table.rows(MOVES)} == {one, other}
+
+
+@pytest.mark.parametrize(("one", "other"), [("José", "Jose"), ("Йа", "Иа"), ("कमल", "कमला")])
+def test_names_that_differ_by_a_letter_or_its_accent_do_not_match(one, other):
+    table = begin()
+    play_round(table, a=one, b=other)
+    assert table.view("a")["total"] == "$0.00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "listed"),
+    [
+        ("Νίκος", "Νίκος", []),
+        ("mckenzie", "McKenzie", ["McKenzie", "Ann"]),
+        ("o'brien", "O'Brien", []),
+        ("aNNa", "Anna", []),  # no signal in the capitals reaches a partner
+    ],
+)
+def test_a_name_is_shown_as_a_person_would_write_it(typed, shown, listed):
+    table = begin(name_list=listed)
+    play_round(table, a=typed, b="Ann")
+    view = table.view("b")
+    heard = view["history"][0][2]
+    assert view["spellings"].get(heard, heard.capitalize()) == shown
 
 
 @pytest.mark.parametrize(
@@ -367,7 +398,7 @@ def test_any_history_ends_with_only_neighbours_met_and_nobody_in_two_pairs(
             assert busy.isdisjoint(event.seats)
             assert seated.edges is None or sorted(event.seats) in seated.edges
         busy ^= set(event.seats)
-    assert not busy
+    assert not busy or table.events(Closed)[-1].reason == "nobody_left"
     earned = Counter()
     for row in table.rows(MOVES):
         earned[row["participant"]] += round(float(row["earned"]) * 100)

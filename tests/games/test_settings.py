@@ -70,7 +70,7 @@ def test_a_study_changes_only_what_it_names_however_it_was_saved(tmp_path):
 )
 def test_a_mistake_in_the_file_is_located(tmp_path, text, message):
     with pytest.raises(InputError, match=f"studies.toml.*{message}"):
-        studies_from(tmp_path, text)
+        studies_from(tmp_path, text)["mind_reading" if "[mind" in text else "a"]
 
 
 def test_a_named_studies_file_must_exist(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from tests.server.test_play import QUICK, finish_game
 from tests.support.servers import csrf_token, local_server, log_in
 
 POSTING = "a1" * 12
-STUDIES = [f"s{number}" for number in range(15)]
+STUDIES = [f"s{number}" for number in range(30)]
 _people = count(1)
 
 

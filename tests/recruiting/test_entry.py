@@ -20,7 +20,7 @@ def test_each_refusal_is_explained_and_uses_no_place(study):
     assert "damaged" in says(study.prolific(new_id(), "../x"))
     assert "not valid" in says(f"{study.server.url}/study/{study.name}?id=1")
     assert "labels_are_seats" in says(study.seat("A1"))
-    assert Visitor().open(study.prolific(new_id())).name == "Consent"
+    assert Visitor().reach_game(study.prolific(new_id()))
     assert "Every place" in says(study.prolific(new_id()))
     order(study.server, session, "end")
     assert "not open just now" in says(study.prolific(new_id()))
@@ -46,7 +46,7 @@ def test_a_seat_waits_for_its_session_and_has_a_new_occupant_in_each(study):
     assert http_client().get(seat).headers["Refresh"] == "5"
     study.open(labels_are_seats=True)
     last_page = study.play(seat).page
-    assert ("Prolific" in last_page.html, '"seat">A1<' in last_page.html) == (False, True)
+    assert ("Prolific" in last_page.html, ">A1<" in last_page.html) == (False, True)
     assert Visitor().open(seat).url == last_page.url
     assert "held in a lab" in says(study.prolific(new_id()))
     study.open(labels_are_seats=True)

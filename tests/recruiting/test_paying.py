@@ -55,7 +55,10 @@ def test_every_exit_is_paid_once_and_as_its_last_page_says(study, cli, tmp_path)
     shown[late] = waiting.finish()
     issued = study.post("batches", session=session["code"])
     assert issued.headers["Refresh"].endswith(f"/recruiting/batches/{number + 1}")
-    assert "nobody is due" in study.post("batches", session=session["code"]).text
+    assert (
+        "nobody is due"
+        in study.post("batches", session=session["code"], last_batch=number + 1).text
+    )
     second = unzipped(study, f"batches/{number + 1}")
     assert second[f"batch-{number + 1}-prolific-{POSTING}-USD-1.txt"] == f"{late},1.10\n".encode()
     people = coordlab.pay(study.data, sessions=[session["code"]]).set_index("id")
@@ -63,6 +66,43 @@ def test_every_exit_is_paid_once_and_as_its_last_page_says(study, cli, tmp_path)
     assert list(people.outcome) == ["finished", "dropped", "no_consent", "not_seated"]
     assert list(people.on_prolific) == ["approve", *["ask to return"] * 3]
     assert before["total_per_hour"] == pytest.approx(1.4 * 60 / people.minutes[finisher], abs=0.01)
+
+
+def test_a_double_click_issues_one_batch_and_still_downloads_it(study):
+    session = study.open()
+    study.play(study.prolific(new_id()))
+    first, second = (study.post("batches", session=session["code"], last_batch=0) for _ in "12")
+    assert first.headers["Refresh"] == second.headers["Refresh"]
+    assert "An earlier click issued it" in second.text
+
+
+def test_with_prolifics_export_no_fee_is_paid_twice(study, tmp_path):
+    session = study.open()
+    statuses = {new_id(): status for status in ("RETURNED", "APPROVED", "AWAITING REVIEW")}
+    for pid in statuses:
+        with Socket(study.server, Visitor().reach_game(study.prolific(pid))) as socket:
+            socket.ask(type="guess", round=1, color="red")
+            socket.ask(type="leave")
+    lines = [f"sub{pid},{pid},{status}" for pid, status in statuses.items()]
+    (export := tmp_path / "export.csv").write_text(
+        "\n".join(["Submission id,Participant id,Status", *lines])
+    )
+    people = coordlab.pay(study.data, tmp_path, sessions=[session["code"]], submissions=export)
+    assert list(people.to_pay) == [1.05, 0.05, 1.05]
+    assert list(people.status) == ["issued", "issued", "due"]
+    assert list(people.review_by.notna()) == [True, False, True]
+
+
+def test_a_fee_earned_after_its_batch_comes_in_the_next(study, tmp_path):
+    session, reader, pid = study.open(), Visitor(), new_id()
+    reader.open(study.prolific(pid))
+    reader.submit(consent="yes")
+    order(study.server, session, "end")
+    for step in (lambda: None, reader.reload, reader.reload):
+        step()
+        people = coordlab.pay(study.data, tmp_path, sessions=[session["code"]])
+    assert [path.read_text() for path in tmp_path.glob("*.txt")] == [f"{pid},1.00\n"]
+    assert people.total.sum() == 1
 
 
 def test_files_keep_currencies_apart_and_demos_out(study, tmp_path):
@@ -87,6 +127,7 @@ def test_a_fee_that_prolific_pays_is_not_paid_again(study):
     visitor.open(f"{session['session_wide_url']}?participant_label={new_id()}")
     visitor.submit(consent="yes")
     order(study.server, session, "end")
+    visitor.reload()
     [person] = coordlab.pay(study.data, sessions=[session["code"]]).itertuples()
     assert (person.total, person.to_pay, person.on_prolific) == (1, 0, "approve")
 

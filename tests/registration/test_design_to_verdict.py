@@ -52,6 +52,28 @@ def test_the_verdict_favours_the_model_that_played(settings, models, players, un
     assert page.count("<img") == 2 and "scripted players, not people" in page
 
 
+def test_a_rule_edited_after_the_plan_is_refused_and_a_plans_rule_is_never_run():
+    (rule := Path("rules/mine.py")).parent.mkdir()
+    rule.write_text(source := "def threshold(capacity):\n    return 2\n")
+    Path("studies.toml").write_text(
+        '[mine]\npreset = "mind_reading"\npreregistration = "plan.json"'
+    )
+    coordlab.preregister("mine", "plan.json", models="tp,mine", sample=12, runs=40)
+    frozen = read_frozen(Path("plan.json"))
+    table = Table("mine", marks={"preregistration": frozen["hash"]})
+    table.enter(*"abcdefghijkl")
+    table.play_out()
+    write_export([table.history().source], Path("out"), overwrite=False)
+    rule.write_text(source.replace("2", "8"))
+    with pytest.raises(coordlab.InputError, match="differs from the preregistered rule"):
+        coordlab.compare("out", prereg="plan.json", runs=0)
+    rule.unlink()
+    with pytest.raises(coordlab.InputError, match="if you trust it"):
+        coordlab.compare("out", prereg="plan.json", runs=0)
+    rule.write_bytes(frozen["rules"]["mine"].replace("\n", "\r\n").encode())
+    assert coordlab.compare("out", prereg="plan.json", runs=0).summary["analysed"] == 12
+
+
 def test_the_tutorial(cli):
     text, printed = (ROOT / "docs" / "tutorial.md").read_text("utf-8"), []
     for kind, block in re.findall(r"```(toml|sh|text)\n(.*?)```", text, re.DOTALL):

@@ -4,7 +4,7 @@ import pytest
 
 import coordlab
 from models.analysis.registration.shipped import RESEARCH_PRESETS
-from models.predictions.frozen import SHIPPED, content_hash, design_of, read_frozen
+from models.predictions.frozen import SHIPPED, content_hash, departures, read_frozen
 from models.studies import resolve
 from study.monitor.color_guess import ColorGuessTally
 from study.monitor.mind_reading import MindReadingTally
@@ -21,7 +21,7 @@ REGENERATE = "run python -m models.analysis.registration.shipped"
 @pytest.mark.parametrize("preset", RESEARCH_PRESETS)
 def test_the_shipped_files_are_current_and_fit_the_monitor(preset):
     frozen, settings = read_frozen(SHIPPED / f"{preset}.json"), resolve(preset)
-    assert frozen["settings"] == design_of(settings), REGENERATE
+    assert departures(frozen, settings) == [], REGENERATE
     assert coordlab.verify(preset)["differences"] == [], REGENERATE
     charts = TALLIES[settings.game](settings).science(0)["charts"]
     assert {c.band: list(c.x) for c in charts} == {k: v["x"] for k, v in frozen["bands"].items()}

@@ -9,21 +9,24 @@ import pytest
 
 from coordlab.exporting import export_files
 from coordlab.rehearsal.pages import Visitor
-from models.errors import InputError
 from study.log import open_log
+from study.records import FORMAT
 from study.store import Store
 from tests.conftest import ROOT
 from tests.support.servers import Socket, local_server
 
-GOLDEN = ROOT / "tests" / "golden" / "format1"
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def golden(request):
+    return ROOT / "tests" / "golden" / f"format{request.param}"
 
 
 @pytest.fixture
-def stored(tmp_path):
+def stored(golden, tmp_path):
     for name in ("events", "otree"):
         with closing(sqlite3.connect(tmp_path / f"{name}.sqlite3")) as database:
             database.executescript(
-                gzip.decompress((GOLDEN / f"{name}.sql.gz").read_bytes()).decode()
+                gzip.decompress((golden / f"{name}.sql.gz").read_bytes()).decode()
             )
     return Store(tmp_path)
 
@@ -32,24 +35,24 @@ def rows(path):
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
-def test_it_exports_the_same_values_from_either_database(stored, new_database, tmp_path):
+def test_it_exports_the_same_values_from_either_database(golden, stored, new_database, tmp_path):
     store = Store(tmp_path, new_database())
     if store.database_url:
         with open_log(stored) as old, open_log(store) as new:
             new.claim()
             new.append([record for code in old.sessions() for record in old.read(code)])
     export_files(store, tmp_path / "out", None, overwrite=False)
-    tables = list(GOLDEN.glob("*.csv"))
+    tables = list(golden.glob("*.csv"))
     assert len(tables) == 9
     for path in tables:
         then, now = rows(path), rows(tmp_path / "out" / path.name)
         assert [{column: row[column] for column in then[0]} for row in now] == then, path.name
 
 
-def test_a_server_takes_up_its_unfinished_game_and_its_admin_pages(stored, tmp_path):
+def test_a_server_takes_up_its_unfinished_game_and_its_admin_pages(golden, stored, tmp_path):
     [person] = (
         row
-        for row in rows(GOLDEN / "participants.csv")
+        for row in rows(golden / "participants.csv")
         if (row["game"], row["stage"]) == ("mind_reading", "playing")
     )
     with local_server(tmp_path) as server:
@@ -69,5 +72,6 @@ def test_a_server_takes_up_its_unfinished_game_and_its_admin_pages(stored, tmp_p
 def test_a_newer_format_is_refused_and_not_misread(stored, tmp_path):
     with closing(sqlite3.connect(stored.log_file)) as database, database:
         database.execute("UPDATE events SET format = 99 WHERE seq = 3")
-    with pytest.raises(InputError, match="newer coordlab"):
-        export_files(stored, tmp_path / "out", None, overwrite=False)
+    written = export_files(stored, tmp_path / "out", None, overwrite=False)
+    assert not written.rows and written.left_out
+    assert all("newer coordlab" in why for why in written.left_out)

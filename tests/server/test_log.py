@@ -191,13 +191,14 @@ def test_an_error_in_a_timer_stops_neither_the_clock_nor_another_game(hub, monke
 def test_the_clock_stands_still_through_a_stall():
     wall = [100.0]
     clock = Clock(lambda: wall[0])
-    session = SessionClock(clock, start=7, hold=0.25)
+    session = SessionClock(clock, start=7)
+    session.pause(False, 7)
     readings = []
     for passed in (0.25, 0.25, 90, 0.25):
         wall[0] += passed
         clock.beat()
         readings.append(session.now())
-    assert readings == [7, 7.25, 7.75, 8]
+    assert readings == [7.25, 7.5, 8, 8.25]
 
 
 def test_a_pause_holds_the_clock_at_the_time_that_the_log_gives_it():

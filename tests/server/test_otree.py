@@ -155,7 +155,7 @@ def test_latecomers_and_damaged_links_get_an_explanation(sqlite_server):
         assert (
             "link is damaged" in http_client().get(link, params={"participant_label": label}).text
         )
-    assert Visitor().open(link).name == "Consent"
+    assert Visitor().reach_game(link)
     assert "Every place in this session is taken" in http_client().get(link).text
 
 

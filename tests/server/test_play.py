@@ -10,6 +10,7 @@ from websockets.exceptions import ConnectionClosed
 from coordlab.rehearsal.pages import Visitor
 from models.games.events import Ended, Surveyed
 from models.games.mind_reading.messages import Guessed
+from tests.support.raw import FORM, connect, request_bytes
 from tests.support.servers import Socket, arrive, eventually, history_of, log_in
 
 QUICK = {
@@ -53,8 +54,23 @@ def test_a_kill_loses_no_move_and_costs_no_time(server):
     with Socket(server, path) as socket:
         again = socket.ask(type="guess", round=1, color="red")
     assert again["refused"] == ""
-    assert again["view"] | {"seconds_left": 3} == before
+    assert again["view"] | {"seconds_left": 3} == before | {"clock_stopped": True, "paused": False}
     assert len(list(history_of(server, session).of(Guessed))) == 1
+
+
+def test_a_slow_stop_costs_no_time(sqlite_server):
+    """The server closes its sockets at once, and then waits for a request that is unfinished."""
+    session = sqlite_server.create_session("mind_reading", 1, QUICK | {"idle_seconds": 2})
+    _, path = arrive(session)
+    with Socket(sqlite_server, path) as socket, connect(sqlite_server) as unfinished:
+        unfinished.sendall(request_bytes("POST", "/login", FORM | {"Content-Length": 9}))
+        socket.until("guess")
+        sqlite_server.process.terminate()
+        time.sleep(3)
+    sqlite_server.process.wait()
+    sqlite_server.start()
+    with Socket(sqlite_server, path) as socket:
+        assert socket.ask(type="guess", round=1, color="red")["refused"] is None
 
 
 def test_a_restart_ends_a_game_that_nobody_returns_to_and_the_debrief_still_comes(server):
@@ -67,7 +83,7 @@ def test_a_restart_ends_a_game_that_nobody_returns_to_and_the_debrief_still_come
     eventually(lambda: list(history_of(server, session).of(Ended)))
     assert "There was no other person" in visitor.reload().html
     assert visitor.finish() == "$1.05"
-    assert "DROPPED" in visitor.page.html
+    assert "FINISHED" in visitor.page.html  # for all we know, the outage kept them away
 
 
 def test_the_screen_the_payments_tab_and_the_export_agree(server):

@@ -36,6 +36,8 @@ def test_kills_and_dropouts_lose_nothing(new_database):
     faults = ("moves_lost", "moves_doubled", "earnings_mismatched")
     counts = [rehearsal.summary[name] for name in ("kills", "finished", "dropped", *faults)]
     assert counts == [2, 6, 2, 0, 0, 0]
+    signals, moments = zip(*map(str.split, rehearsal.summary["stops"]), strict=True)
+    assert (sorted(signals), moments) == (["SIGKILL", "SIGTERM"], ("lobby", "end"))
     assert set(rehearsal.tables["participants"].stage) == {"done"}
 
 
@@ -77,3 +79,15 @@ def test_name_game_dropouts_and_a_kill_stall_nobody(new_database):
     ).summary
     counts = ("finished", "dropped", "kills", "moves_lost", "moves_doubled", "earnings_mismatched")
     assert [summary[name] for name in counts] == [8, 2, 1, 0, 0, 0]
+
+
+def test_stops_in_the_lobby_in_play_and_at_the_end_cost_a_group_nothing():
+    summary = coordlab.rehearse(
+        "name_game", 6, changes={"players": 6, "rounds": 4}, kills=3
+    ).summary
+    assert [stop.split()[1] for stop in summary["stops"]] == ["lobby", "play", "end"]
+    assert [summary[name] for name in ("finished", "moves_lost", "earnings_mismatched")] == [
+        6,
+        0,
+        0,
+    ]

@@ -15,9 +15,21 @@ from models.learners import RULES, Learner, model_names
 from models.learners.options import find_rule, new_mind
 from models.simulation.name_game import simulate_runs
 from models.studies import resolve
+from study.exports.files import write_export
 from tests.conftest import ROOT
+from tests.support.table import Table
 
 PAGE = (ROOT / "docs" / "own-rule.md").read_text("utf-8")
+FICKLE = """
+from models.learners.mind import remember
+
+def threshold(capacity):
+    return 9
+
+def hear(mind, said, heard, dice):
+    if mind.size == 0 or dice.flip(0.5):
+        remember(mind, said, heard, dice)
+"""
 
 
 @pytest.fixture
@@ -87,6 +99,28 @@ def test_a_bot_keeps_its_rule_while_simulation_follows_the_file(rules):
     for damage in (lambda file: file.write_text("def ("), Path.unlink):
         damage(rules / "mine.py")
         assert type(settings).model_validate(settings.model_dump()).new_learner().rule == first
+
+
+def test_every_bot_has_its_own_dice(rules):
+    (rules / "fickle.py").write_text(FICKLE)
+    changes = {"players": 40, "bots": 39, "bot_model": "fickle"}
+    table = Table("name_game", marks={"rules": {"fickle": FICKLE}}, **changes)
+    table.enter("a")
+    state = table.session.machines[1].state
+    learners = [seat.memory.learner(state.settings) for seat in state.seats if seat.memory]
+    for learner in learners:
+        learner.hear(None, "zed")
+    assert 10 < sum("zed" in learner.chances() for learner in learners) < 30
+
+
+def test_a_rule_that_came_with_an_export_is_never_run(rules, cli):
+    table = Table("name_game", players=4, rounds=3)
+    table.enter(*"abcd")
+    table.play_out()
+    write_export([table.history().source], rules.parent, overwrite=False)
+    (rules / "theirs.py").write_text("open('ran', 'w')\ndef threshold(capacity): return 1")
+    status, out, _ = cli("compare", ".", "--runs", 0)
+    assert (status, "lies in an export" in out, Path("ran").exists()) == (0, True, False)
 
 
 def test_a_built_in_name_is_refused(rules):

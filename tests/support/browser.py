@@ -54,6 +54,11 @@ def check_layout(page, name):
     page.set_viewport_size(before)
 
 
+def take_in(page):
+    """Wait as long as a person needs to see a new screen. Until then, presses do not count."""
+    page.wait_for_function("!document.querySelector('.too-soon')")
+
+
 def pass_instructions(page):
     """Try each answer in turn, as someone who has not read them would."""
     expect(page.locator("#check")).to_be_visible()

@@ -6,8 +6,10 @@ import re
 import shutil
 import socket
 import time
+from contextlib import suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 from websockets.legacy.client import connect
 
 from coordlab.rehearsal.pages import Visitor
@@ -83,7 +85,8 @@ class Socket:
         return self
 
     def __exit__(self, *error):
-        self.wait(self.socket.close())
+        with suppress(ConnectionClosed):  # its server may have been killed
+            self.wait(self.socket.close())
         self.loop.close()
 
     def wait(self, work):

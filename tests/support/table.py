@@ -77,10 +77,17 @@ class Table:
         assert again.people == self.session.people
         assert again.machines == self.session.machines
 
-    def restart(self):
+    def restart(self, *back):
+        """An outage, after which only these people come back in time."""
         self.check_refold()
         self.session, self.now = self.refolded(), self.records[-1].clock
         self.step(self.session.resume)
+        self.connect(*back)
+        self.step(self.session.go_on)
+
+    def direct(self, command):
+        """Press one of the experimenter's buttons. Returns why it changed nothing, if so."""
+        return self.step(lambda step: self.session.direct(command, step)).refusal
 
     def view(self, person):
         return self.session.view(person, self.now)

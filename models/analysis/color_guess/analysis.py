@@ -158,6 +158,7 @@ def _notes(sample: Sample, people: Sample) -> list[str]:
         "Seats whose player left mid-game, used for fits and activity only": (
             (seats["left"] < math.inf).sum()
         ),
+        "Seats whose player sent no code, which are not scored": len(seats) - numbers.ngroups,
         "Seats in games cut short or still under way, used for fits only": (
             (~seats["finished"]).sum()
         ),

@@ -38,6 +38,7 @@ class Section:
 
 def add_outcomes(add: Section, games: Sample, rules: Sequence[ColorRule], seed: int) -> None:
     stayed = (games.seats["role"] == "human") & (games.seats["left"] == np.inf)
+    stayed &= games.seats.index.isin(games.proposals["at"])  # no code is not a wrong code
     people = games.only(stayed)
     if people.proposals.empty:
         return

@@ -24,9 +24,11 @@ MEMORY_SIZES = (*range(1, 15), *range(16, 27, 2))
 
 class Sample:
     def __init__(self, tables: Sequence[Table], options: Options) -> None:
-        self.options, self.models, self.learner = options, _models(options), _learner(options)
+        self.models, left_out = _models(options)
+        self.options, self.learner = options, _learner(options)
         self.memory: int = self.learner["memory"]
-        moves, self.notes = read_moves(tables, options)
+        moves, notes = read_moves(tables, options)
+        self.notes = notes + left_out
         self.source: str = moves["source"].iloc[0]
         self.stated = read_stated(tables)
         seed = options.seed % 2**63  # any whole number will do, as in the simulations
@@ -134,14 +136,21 @@ class Sample:
             return twins.convergence(), twins.flipping(self.flipping)
 
 
-def _models(options: Options) -> list[str]:
-    models = list(dict.fromkeys(model_names() if options.models is None else options.models))
+def _models(options: Options) -> tuple[list[str], list[str]]:
+    """With a note on each that cannot run. That is an error only if it was asked for by name."""
+    models, notes = [], []
+    for model in dict.fromkeys(model_names() if options.models is None else options.models):
+        try:
+            if find_rule(model).tipping_only:
+                raise InputError(f"{model} is for simulated tipping only, and cannot replay people")
+            models.append(model)
+        except InputError as error:
+            if options.models is not None:
+                raise
+            notes.append(f"Left out: {error}.")
     if not models:
         raise InputError("--models needs at least one model")
-    for model in models:
-        if find_rule(model).tipping_only:
-            raise InputError(f"{model} is for simulated tipping only, and cannot replay people")
-    return models
+    return models, notes
 
 
 def _learner(options: Options) -> dict[str, Any]:

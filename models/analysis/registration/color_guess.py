@@ -68,6 +68,9 @@ class ColorGuessProtocol(GroupProtocol):
     def _label(self, network: str, number: int | None) -> str:
         return "other" if number is None else network + f"/{number + 1}" * (len(self.changes) > 1)
 
+    def rule_names(self) -> set[str]:
+        return set()
+
     def rules(self) -> dict[str, Any]:
         return {model: self.settings.rule(model) for model in self.models}
 

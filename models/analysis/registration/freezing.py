@@ -11,6 +11,7 @@ from models.analysis.registration import power, wording
 from models.analysis.registration.catalog import protocol_of
 from models.analysis.registration.protocol import Protocol
 from models.errors import InputError
+from models.learners.own_rules import own_sources
 from models.predictions.frozen import FORMAT, Frozen, content_hash, design_of
 from models.version import VERSION
 
@@ -18,6 +19,7 @@ DECIMALS = {"predictions": 6, "power": 3, "bands": 3}
 
 
 def freeze(study: str, protocol: Protocol) -> Frozen:
+    rules = own_sources(protocol.rule_names())
     powers = _powers(protocol)
     size = protocol.plan.sample or _default_size(protocol, powers)
     frozen = {
@@ -29,6 +31,7 @@ def freeze(study: str, protocol: Protocol) -> Frozen:
         "code_version": VERSION,
         "settings": design_of(protocol.settings),
         "plan": protocol.plan.model_dump() | {"models": protocol.models, "sample": size},
+        **({"rules": rules} if rules else {}),
         "model_variant": protocol.variant(),
         "sample": {
             "unit": protocol.unit,
@@ -52,6 +55,14 @@ def differences(frozen: Frozen) -> list[str]:
         for part, decimals in DECIMALS.items()
         for place in _unlike(frozen[part], fresh[part], 1.5 * 10**-decimals, part)
     ]
+
+
+def check_unrecorded_rules(frozen: Frozen, protocol: Protocol) -> None:
+    """A file that lacks its own rules' source can hold them only to what they predicted."""
+    own = own_sources(protocol.models)
+    if own and "rules" not in frozen and (found := differences(frozen)):
+        files = ", ".join(f"rules/{name}.py" for name in own)
+        raise InputError(f"the plan's predictions do not recompute from {files}: {found[0]}")
 
 
 def as_text(frozen: Frozen) -> str:

@@ -59,6 +59,10 @@ class Protocol(ABC):
         for name in set(plan.treatments) - set(known):
             raise InputError(f"unknown treatment {name!r}; {did_you_mean(name, known)}")
 
+    def rule_names(self) -> set[str]:
+        """Every model that the predictions rest on, where it can be a researcher's own."""
+        return {*self.models, *self.settings.bot_models()}
+
     def allocation(self, size: int) -> list[int]:
         """The units in each cell. Studies fill their cells evenly."""
         return [size // self.step + (cell < size % self.step) for cell in range(self.step)]

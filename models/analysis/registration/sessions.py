@@ -30,8 +30,8 @@ def read_sessions(tables: Sequence[Table], frozen: Frozen, source: str | None) -
     same_game = rows["game"] == frozen["game"]
     rows["departures"] = ""
     rows.loc[same_game, "departures"] = [
-        "\n".join(departures(frozen, _validated(frozen["game"], given)))
-        for given in rows.loc[same_game, "settings"]
+        "\n".join(departures(frozen, _validated(frozen["game"], given), json.loads(rules)))
+        for given, rules in rows.loc[same_game, ["settings", "rules"]].to_numpy()
     ]
     own = same_game & (rows["registered"] | (rows["study"] == frozen["study"].lower()))
     if not own.any():
@@ -51,7 +51,7 @@ def read_sessions(tables: Sequence[Table], frozen: Frozen, source: str | None) -
     rows.loc[rows["source"] != (source or sources[0]), "status"] = rows["source"] + " data"
     rows.loc[~own, "status"] = "another study"
     rows.loc[chosen, "status"] = ANALYSED
-    return rows.drop(columns="settings")
+    return rows.drop(columns=["settings", "rules"])
 
 
 def only(tables: Sequence[Table], sessions: set[str]) -> list[Table]:
@@ -72,6 +72,7 @@ def _read(table: Table) -> pd.DataFrame:
         code_version=table.labels("code_version"),
         deviation=table.parse("deviation", lambda cell: "" if cell == "NA" else restore(cell)),
         settings=table.parse("settings", _settings),
+        rules=table.parse("rules", _rules) if "rules" in table.cells else "{}",
     )
 
 
@@ -80,6 +81,13 @@ def _settings(cell: str) -> str:
         return json.dumps(json.loads(cell), sort_keys=True)
     except (ValueError, RecursionError):
         raise ValueError("expected the settings in JSON, as they were exported") from None
+
+
+def _rules(cell: str) -> str:
+    rules = json.loads(text := _settings(cell))
+    if not (isinstance(rules, dict) and all(isinstance(source, str) for source in rules.values())):
+        raise ValueError("expected the rules in JSON, as they were exported")
+    return text
 
 
 def _validated(game: str, text: str) -> StudySettings:

@@ -2,7 +2,7 @@
 
 from models.analysis.registration.catalog import protocol_for
 from models.analysis.registration.freezing import as_text, freeze
-from models.predictions.frozen import SHIPPED, read_frozen
+from models.predictions.frozen import SHIPPED, departures, read_frozen
 from models.presets import PRESETS
 from models.studies import resolve
 
@@ -11,11 +11,14 @@ RESEARCH_PRESETS = [name for name, (_, changes) in PRESETS.items() if not change
 
 def rewrite(name: str) -> bool:
     """A file that is current keeps its date, and so its hash."""
-    path, fresh = SHIPPED / f"{name}.json", freeze(name, protocol_for(resolve(name), {}))
-    stamp = dict.fromkeys(["hash", "created_utc", "code_version"])
-    if stale := not path.exists() or read_frozen(path) | stamp != fresh | stamp:
-        path.write_text(as_text(fresh), encoding="utf-8")
-    return stale
+    path, settings = SHIPPED / f"{name}.json", resolve(name)
+    fresh = freeze(name, protocol_for(settings, {}))
+    apart = dict.fromkeys(["hash", "created_utc", "code_version", "settings"])
+    kept = read_frozen(path) if path.exists() else None
+    if kept and kept | apart == fresh | apart and not departures(kept, settings):
+        return False
+    path.write_text(as_text(fresh), encoding="utf-8")
+    return True
 
 
 if __name__ == "__main__":

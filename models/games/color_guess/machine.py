@@ -50,7 +50,8 @@ class ColorGuess(Machine):
             if now >= state.until:
                 yield from self._next_phase(now, rng)
             elif person := state.absences.first_due(now):
-                yield self._leave(person, "dropped", "absent", now)
+                done = state.game == len(self.settings.games) and self._has_code(person)
+                yield self._leave(person, "finished" if done else "dropped", "absent", now)
             elif place := state.turns.first_due(now):
                 yield self._take_turn(place, now, rng)
             else:
@@ -69,8 +70,19 @@ class ColorGuess(Machine):
         return min(due for due in deadlines if due is not None)
 
     def earned(self, person: str, now: float) -> int:
-        player = self.state.people.get(person)
-        return self.settings.cents_for(player.total) if player else 0
+        """A code that is sent counts, however they come to leave before it is scored."""
+        if not (player := self.state.people.get(person)):
+            return 0
+        unscored = self._points(player) if self.state.phase == "play" else 0
+        return self.settings.cents_for(player.total + unscored)
+
+    def was_ignored_by(self, person: str) -> bool:
+        player = self.state.people[person]
+        return player.silent_games > 0 and not player.has_sent
+
+    def _has_code(self, person: str) -> bool:
+        place = self.state.people[person].place
+        return bool(self.state.phase != "briefing" and place and self.state.seat(place).code)
 
     def _check(self, place: Place, proposal: m.Propose, now: float) -> None:
         state, seat = self.state, self.state.seat(place)

@@ -78,7 +78,9 @@ class ColorGuessSettings(GroupSettings):
     silent_games_to_drop: int = Field(
         1, ge=1, description="Games running without a code that drop a player."
     )
-    absence_seconds: Limit = Field(60.0, description="A closed tab drops a player after this long.")
+    absence_seconds: Limit = Field(
+        180.0, description="A closed tab or a lost connection drops a player after this long."
+    )
     stand_ins: bool = Field(False, description="A bot replaces a dropout from the next game on.")
     bot_model: Word = Field("bayes", description="The rule that bots and automata play by.")
     bot_s: float | None = Field(
@@ -113,6 +115,11 @@ class ColorGuessSettings(GroupSettings):
         if self.conflicting_share and self.reveal_code:
             raise InputError("reveal_code would show players that their clues were conflicting")
         return self
+
+    def unused(self) -> set[str]:
+        if any(network != "automata" for network in self.games):
+            return set()
+        return {"colors", "clues", "conflicting_share"}
 
     def _networks_possible(self) -> set[Network]:
         return {

@@ -27,6 +27,7 @@ class Player:
     points: int = 0  # in the last game scored
     total: int = 0
     silent_games: int = 0
+    has_sent: bool = False  # a code, in any game
 
 
 @dataclass
@@ -103,6 +104,8 @@ class State:
         seat, team = self.seat(place), self.team(place)
         seat.code = proposed.code
         seat.proposals += 1
+        if seat.player:
+            seat.player.has_sent = True
         seat.known = [other.proposals for other in team]
         seat.busy_until = max(seat.busy_until, now) + PROPOSAL_SECONDS
         self.turns.set(place, proposed.next_at)

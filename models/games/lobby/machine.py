@@ -2,7 +2,9 @@
 
 - Once enough people are here, all are called. The first to confirm are seated.
 - Only someone who is connected, and confirmed within the last minute or so, is ever seated.
-- Nobody stays longer than the limit plus one ready check.
+- A reload changes nothing: the lobby waits a moment for a tab that has just closed.
+- No browser is in the queue twice.
+- Nobody stays longer than the limit, plus one ready check and that moment.
 - No clock runs while the lobby is empty.
 """
 
@@ -31,6 +33,8 @@ class Lobby(Machine):
             yield m.Confirmed(person, now + FRESH_FOR * self.settings.ready_seconds)
         elif isinstance(command, m.StartNow):
             fewest = self.room.next_network.fewest_possible()
+            if self.room.last_call and self.room.here >= self.room.last_call.fewest:
+                raise Refusal("Everyone in the lobby has already been called.")
             if self.room.here < fewest:
                 raise Refusal(f"A network needs at least {fewest} in the lobby.")
             yield self._last_call(max(fewest, min(self.settings.min_people, self.room.here)), now)
@@ -60,12 +64,21 @@ class Lobby(Machine):
 
     def next_deadline(self) -> float | None:
         room = self.room
+        if room.blinking:
+            return room.blink_ends
         last_call = room.last_call.until if room.last_call else None
         deadlines = (room.limits.next_deadline(), room.answers.next_deadline(), last_call)
         return min((due for due in deadlines if due is not None), default=None)
 
     def admits_more(self) -> bool:
         return not self._no_more_networks()
+
+    def can_fill_a_game(self) -> bool:
+        return self.admits_more() and not self._too_few_left()
+
+    def was_ignored_by(self, person: str) -> bool:
+        guest = self.room.guests.get(person)
+        return guest is not None and guest.status == "away"
 
     def earned(self, person: str, now: float) -> int:
         guest = self.room.guests.get(person)
@@ -74,6 +87,8 @@ class Lobby(Machine):
 
     def _next_event(self, now: float, rng: Random) -> Event | None:
         room = self.room
+        if room.blinking:
+            return m.GaveUp() if now >= room.blink_ends else None
         if not room.guests:
             return m.LastCallEnded() if room.last_call else None
         if room.plan is None:
@@ -84,14 +99,27 @@ class Lobby(Machine):
         if person := room.answers.first_due(now):
             called = room.guests[person].status == "called"
             return m.Missed(person) if called else m.StoodDown([person])
-        return self._start(now) or self._call(now) or self._time_up(now)
+        return self._part_twins() or self._start(now) or self._call(now) or self._time_up(now)
 
     def _no_more_networks(self) -> bool:
         room, limit = self.room, self.settings.networks
         if limit and len(room.formed) >= limit:
             return True
-        too_few_left = room.places - len(room.passed) < room.next_network.fewest_allowed()
-        return too_few_left and bool(room.formed) and not self.settings.manual_start
+        return self._too_few_left() and bool(room.formed) and not self.settings.manual_start
+
+    def _too_few_left(self) -> bool:
+        return self.room.places - len(self.room.passed) < self.room.next_network.fewest_allowed()
+
+    def _part_twins(self) -> Event | None:
+        guests = self.room.guests
+        for person, twins in self.room.twins.items():
+            if guest := guests.get(person):
+                queuing = [guests[t] for t in twins if t in guests and guests[t].status in HERE]
+                if guest.status in HERE and any(t.arrival < guest.arrival for t in queuing):
+                    return m.SetAside(person)
+                if guest.status == "aside" and not queuing:
+                    return m.StoodDown([person])
+        return None
 
     def _start(self, now: float) -> Event | None:
         room, last_call = self.room, self.room.last_call
@@ -122,8 +150,8 @@ class Lobby(Machine):
             wanted = False
         else:
             wanted = room.here >= network.people_seats
-            all_have_come = len(room.passed) + room.here >= room.places
-            if not wanted and all_have_come and room.here >= network.fewest_allowed():
+            come = len(room.passed) + room.here + len(room.by_status["aside"])
+            if not wanted and come >= room.places and room.here >= network.fewest_allowed():
                 return self._last_call(network.fewest_allowed(), now)
         if wanted and waiting:
             until = room.last_call.until if room.last_call else now + self.settings.ready_seconds

@@ -40,9 +40,21 @@ class Missed(Event, kind="lobby.missed"):
 
 @dataclass(frozen=True)
 class StoodDown(Event, kind="lobby.stood_down"):
-    """Back to waiting: too few are left for the call, or a confirmation has gone stale."""
+    """Back to waiting: too few are left to call, a confirmation is stale, or a twin has gone."""
 
     people: list[str]
+
+
+@dataclass(frozen=True)
+class SetAside(Event, kind="lobby.set_aside"):
+    """Their browser is in the queue under another ID, so they wait for a later network."""
+
+    person: str
+
+
+@dataclass(frozen=True)
+class GaveUp(Event, kind="lobby.gave_up"):
+    """Tabs that closed a moment ago were not just reloading."""
 
 
 @dataclass(frozen=True)

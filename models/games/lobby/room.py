@@ -11,8 +11,10 @@ from models.games.machine import Event
 from models.games.timers import Timers
 
 # Someone who is absent has no tab open. Someone who is away has, but missed a call.
-Status = Literal["absent", "away", "waiting", "called", "ready"]
+Status = Literal["absent", "away", "aside", "waiting", "called", "ready"]
 HERE: tuple[Status, ...] = ("waiting", "called", "ready")
+PAID: tuple[Status, ...] = ("aside", *HERE)
+BLINK_SECONDS = 5.0  # an absence this short, such as a reload, costs nothing
 
 
 @dataclass
@@ -21,10 +23,21 @@ class Guest:
     since: float
     status: Status = "absent"
     waited: float = 0.0  # up to `since`
+    unanswered: float = 0.0  # seconds of a call that they ignored, paid only if they come back
     reprieved: bool = False
+    before: tuple[Status, float | None] = ("absent", None)  # their absence, with its deadline
 
     def seconds_here(self, now: float) -> float:
-        return self.waited + (now - self.since) * (self.status in HERE)
+        return self.waited + (now - self.since) * (self.status in PAID)
+
+    def become(self, status: Status, now: float) -> None:
+        if self.status == "called" and status not in PAID:
+            self.unanswered += now - self.since
+        else:
+            self.waited = self.seconds_here(now)
+        if status in PAID:
+            self.waited, self.unanswered = self.waited + self.unanswered, 0.0
+        self.since, self.status = now, status
 
 
 @dataclass
@@ -34,7 +47,7 @@ class Room:
     guests: dict[str, Guest] = field(default_factory=dict)
     # Dicts as ordered sets, so that a seeded run repeats.
     by_status: dict[Status, dict[str, None]] = field(
-        default_factory=lambda: {status: {} for status in ("absent", "away", *HERE)}
+        default_factory=lambda: {status: {} for status in ("absent", "away", *PAID)}
     )
     limits: Timers[str] = field(default_factory=Timers)
     answers: Timers[str] = field(default_factory=Timers)  # when a call or confirmation lapses
@@ -42,6 +55,9 @@ class Room:
     formed: list[int] = field(default_factory=list)  # each network's treatment
     plan: int | None = None
     last_call: m.LastCall | None = None
+    twins: dict[str, set[str]] = field(default_factory=dict)  # other places of the same browser
+    blinking: set[str] = field(default_factory=set)  # nothing is decided until they are back
+    blink_ends: float = 0.0
 
     def __post_init__(self) -> None:
         self.variants = self.settings.variants()
@@ -67,12 +83,15 @@ class Room:
     def _apply(self, event: Event, now: float) -> list[str]:
         match event:
             case events.Connected():
-                if event.person not in self.guests:
-                    self.guests[event.person] = Guest(len(self.guests) + len(self.passed), now)
-                    self.limits.set(event.person, now + self.settings.lobby_seconds)
-                return self._set([event.person], "waiting", now)
+                return self._connect(event.person, now)
             case events.Disconnected():
-                return self._set([event.person], "absent", now)
+                return self._disconnect(event.person, now)
+            case m.GaveUp():
+                self.blinking.clear()
+            case events.SharedBrowser():
+                self.twins.setdefault(event.person, set()).update(event.twins)
+            case m.SetAside():
+                return self._set([event.person], "aside", now)
             case events.Left():
                 self._remove([event.person])
             case events.Started():
@@ -98,6 +117,28 @@ class Room:
                 self.limits.set(event.person, event.until)
         return []
 
+    def _connect(self, person: str, now: float) -> list[str]:
+        if person not in self.guests:
+            self.guests[person] = Guest(len(self.guests) + len(self.passed), now)
+            self.limits.set(person, now + self.settings.lobby_seconds)
+        guest = self.guests[person]
+        self.blinking.discard(person)
+        status, until = guest.before
+        if status in PAID and now - guest.since <= BLINK_SECONDS:
+            guest.waited += now - guest.since
+            if status == "ready":
+                return self._set([person], status, now, until)
+        return self._set([person], "waiting", now)
+
+    def _disconnect(self, person: str, now: float) -> list[str]:
+        guest = self.guests[person]
+        guest.before = guest.status, self.answers.get(person)
+        if guest.status in HERE:
+            if not self.blinking:  # later ones do not prolong it, or a busy lobby would never start
+                self.blink_ends = now + BLINK_SECONDS
+            self.blinking.add(person)
+        return self._set([person], "absent", now)
+
     def _set(
         self, people: list[str], status: Status, now: float, until: float | None = None
     ) -> list[str]:
@@ -105,12 +146,13 @@ class Room:
             guest = self.guests[person]
             self.by_status[guest.status].pop(person, None)
             self.by_status[status][person] = None
-            guest.waited, guest.since, guest.status = guest.seconds_here(now), now, status
+            guest.become(status, now)
             self.answers.set(person, until)
         return people
 
     def _remove(self, people: list[str]) -> None:
         self.passed.update(people)
+        self.blinking.difference_update(people)
         for person in people:
             if guest := self.guests.pop(person, None):
                 del self.by_status[guest.status][person]

@@ -67,12 +67,30 @@ class GroupSettings(StudySettings):
             )
         return self
 
+    def check_runnable(self) -> None:
+        super().check_runnable()
+        variants = self.variants()
+        if self.underfilled != "release" and all(
+            variant.fewest_allowed() == variant.people_seats for variant in variants
+        ):
+            raise InputError(
+                f"underfilled = {self.underfilled} could never apply: with min_people "
+                f"({self.min_people}), all {self.full_group()} seats for people must be filled"
+            )
+        varied = {name for treatment in self.treatments for name in treatment}
+        for name in sorted(varied.intersection(*(variant.unused() for variant in variants))):
+            raise InputError(f"treatments vary {name}, which would apply in none of them")
+
+    def unused(self) -> set[str]:
+        """Settings that a treatment may change, but that make no difference in this design."""
+        return set()
+
     @property
     def people_seats(self) -> int:
         return self.players - self.bots
 
     def treated(self, treatment: dict[str, Any]) -> Self:
-        return self.checked(self.changed(treatment) | {"treatments": []})
+        return self.checked(self.changed(treatment) | {"treatments": []}).carrying(self._rules)
 
     def all_treatments(self) -> list[dict[str, Any]]:
         """What the lobby balances. A game may cross them with a factor of its own."""
@@ -81,6 +99,9 @@ class GroupSettings(StudySettings):
     def variants(self) -> list[Self]:
         """The settings under each treatment."""
         return [self.treated(treatment) for treatment in self.all_treatments()] or [self]
+
+    def lobby_allowance(self) -> float:
+        return self.lobby_seconds + self.ready_seconds if self.full_group() > 1 else 0.0
 
     def fewest_possible(self) -> int:
         """Nobody can play alone."""

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
-from models.games.events import Connected, Left, Started
+from models.games.events import Connected, Disconnected, Left, Started
 from models.games.machine import Event, Events, Machine, View
 from models.games.mind_reading.settings import MindReadingSettings
 
@@ -47,7 +47,7 @@ class Cells(Machine):
                 slot = self.playing.pop(event.person)
                 if event.outcome != "finished":
                     self.filled[slot] -= 1
-            case Left() if event.person in self.arrivals:
+            case Left() | Disconnected() if event.person in self.arrivals:
                 self.arrivals.remove(event.person)
         return ()
 

@@ -12,7 +12,7 @@ from models.learners import Learner, draw_memory
 
 class Receiver:
     def __init__(self, settings: MindReadingSettings, model: str, rng: Random) -> None:
-        self.learner = Learner(model, memory=draw_memory(rng))
+        self.learner = Learner(model, memory=draw_memory(rng), seed=rng.getrandbits(48))
         self.rng = rng
         self.heard_round = 0
 

@@ -21,8 +21,9 @@ def answer(state: State, number: int, rng: Random) -> Named:
     seat = state.seats[number]
     if seat.role == "confederate" and state.trigger:
         return Named(number, state.trigger.challenger, committed=True)
-    assert seat.learner
-    return Named(number, seat.learner.choose(rng) or state.settings.first_name(rng))
+    assert seat.memory
+    chosen = seat.memory.learner(state.settings).choose(rng)
+    return Named(number, chosen or state.settings.first_name(rng))
 
 
 def trigger(state: State, just_said: str | None, rng: Random) -> Triggered | None:

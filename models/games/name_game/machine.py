@@ -27,6 +27,7 @@ class NameGame(Machine):
         self.settings = settings.treated(started.treatment) if started.treatment else settings
         self.people = started.people
         self.state = State(self.settings)
+        self.listed = {normalise(name): name for name in self.settings.spellings}
         self.reward, self.penalty = to_cents(settings.reward), to_cents(settings.penalty)
 
     def decide(self, person: str, command: Command, now: float, rng: Random) -> Events:
@@ -35,7 +36,7 @@ class NameGame(Machine):
         due = seat.partner is not None and seat.name is None
         if not (due and isinstance(command, m.SayName) and command.round == seat.rounds + 1):
             raise Refusal
-        name = normalise(command.name)
+        name = self.state.known_as(normalise(command.name))
         if hint := self.settings.objection_to(name):
             raise Refusal(hint)
         named = m.Named(number, name, command.name, command.response_ms, command.pasted)
@@ -53,7 +54,7 @@ class NameGame(Machine):
             if (timer := state.timers.first_due(now)) is None:
                 break
             yield from self._on_timer(*timer, now, rng)
-        if not state.seat_of and not state.pairs:
+        if not state.seat_of and (state.closed == "nobody_left" or not state.pairs):
             yield Ended()
 
     def apply(self, event: Event, now: float) -> Iterable[str]:
@@ -71,6 +72,7 @@ class NameGame(Machine):
             "total": self.settings.money(seat.total),
             "history": list(seat.history),
             "names": seat.name_order,
+            "spellings": self._spellings(seat),
         }
         if seat.partner is not None:
             deadline = seat.paired_at + self.settings.round_seconds
@@ -85,6 +87,15 @@ class NameGame(Machine):
     def earned(self, person: str, now: float) -> int:
         number = self.state.seat_of.get(person)
         return 0 if number is None else self.state.seats[number].total
+
+    def was_ignored_by(self, person: str) -> bool:
+        seat = self.state.seats[self.state.seat_of[person]]
+        return 0 < seat.rounds == seat.blanks
+
+    def _spellings(self, seat: Seat) -> dict[str, str]:
+        """Of the names that need more than a capital first letter."""
+        known = seat.spellings | self.listed
+        return {name: shown for name, shown in known.items() if shown != name.capitalize()}
 
     def _on_timer(self, reason: Reason, number: int, now: float, rng: Random) -> Events:
         seat = self.state.seats[number]
@@ -156,9 +167,9 @@ class NameGame(Machine):
             seat = state.seats[number]
             if not seat.person:
                 continue
-            if state.closed and not seat.present and number in state.behind:
-                yield self._leave(seat, "dropped", "absent")
-            elif state.closed:
+            if not (seat.rounds or seat.present):
+                continue  # nothing shows yet whether they meant to play, but coming back would
+            if state.closed:
                 yield self._leave(seat, "finished", state.closed if number in state.behind else "")
             elif next(iter(state.neighbors_of(number)), None) is None:
                 yield self._leave(seat, "finished", "no_neighbors")

@@ -1,6 +1,6 @@
 """The name game's commands and events. Seats count from 0."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import Field
@@ -26,6 +26,7 @@ class Seated(Event, kind="name_game.seated"):
     edges: Edges | None  # None joins every pair
     first_names: list[str | None]  # what each bot starts with in memory
     name_orders: list[list[str]]
+    dice: list[int] = field(default_factory=list)  # each seat's, for a rule that hears by chance
 
 
 @dataclass(frozen=True)

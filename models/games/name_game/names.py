@@ -1,11 +1,34 @@
-"""What counts as a name, and when two are the same."""
+"""What counts as a name, when two are the same, and how one is shown.
 
-import re
+Characters are chosen by their Unicode properties, so that every script is served alike.
+"""
+
 import unicodedata
+from functools import lru_cache
 
-# Some of these are letters or marks to Unicode, but none can be seen.
-INVISIBLE = re.compile("[\u00ad\u034f\u115f\u1160\u200b-\u200f\u2060\u3164\ufe00-\ufe0f\ufeff]")
-LOOKALIKES = str.maketrans("\u2018\u2019\u02bc\u2010\u2011\u2013", "'''---")  # phones curl quotes
+import regex
+
+INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+INVISIBLE_BUT_JOINERS = regex.compile(r"(?V1)[\p{Default_Ignorable_Code_Point}--\p{Join_Control}]")
+HYPHEN = regex.compile(r"\p{Dash}")
+# Phones curl it, and many keyboards offer an accent or a prime in its place.
+APOSTROPHE = regex.compile(
+    r"(?V1)[[\p{Word_Break=MidNumLet}&&\p{Quotation_Mark}]\u02b9\u02bb-\u02bf\u05f3\u2032]"
+    r"|(?<=\w)[\p{Modifier_Symbol}&&\p{Diacritic}](?=\w)"
+)
+# Marks that the same writer may put in or leave out: vowel points, the accents that Greek capitals
+# lose, and the stroke that stretches an Arabic word.
+OPTIONAL = regex.compile(r"(?<=[\p{Arabic}\p{Hebrew}\p{Syriac}\p{Greek}\u0640])\p{Mn}+|\u0640")
+# One letter, which Arabic, Persian and Urdu keyboards each encode in their own way.
+REGIONAL = {
+    "\N{ARABIC LETTER YEH}": regex.compile(r"[\p{jg=Yeh}\p{jg=Farsi_Yeh}\p{jg=Yeh_Barree}]"),
+    "\N{ARABIC LETTER HEH}": regex.compile(r"[\p{jg=Heh_Goal}\p{jg=Knotted_Heh}]"),
+    "\N{ARABIC LETTER KAF}": regex.compile("\N{ARABIC LETTER KEHEH}"),
+}
+FINAL_SIGMA = regex.compile(r"(?<=\w)\N{GREEK SMALL LETTER SIGMA}\b")
+# Sara, McKenzie or Anne-Marie. Any other use of capitals could be a signal to one's partner.
+WELL_CAPITALISED = regex.compile(r"\p{Lu}(?!.*(?<=\p{Lu})\p{Lu}).+")
+WORD = regex.compile(r"(?<!\w)\w'(?=\w)|\w[\w']*")  # the O' of O'Brien is one
 
 # What bots start from. Later ones are less likely, as among people.
 COMMON_NAMES = (
@@ -16,8 +39,40 @@ COMMON_NAMES = (
 
 
 def normalise(typed: str) -> str:
-    text = INVISIBLE.sub("", unicodedata.normalize("NFKC", typed)).translate(LOOKALIKES)
-    return " ".join(unicodedata.normalize("NFKC", text.casefold()).split())
+    """As a name is stored: tidied, and in folded case."""
+    folded = unicodedata.normalize("NFKC", INVISIBLE.sub("", _tidy(typed)).casefold())
+    return FINAL_SIGMA.sub(
+        "\N{GREEK SMALL LETTER FINAL SIGMA}", _undotted(" ".join(folded.split()))
+    )
+
+
+@lru_cache(maxsize=4096)
+def likeness(name: str) -> str:
+    """Equal for normalised names that match. Accents on Latin and Cyrillic letters count."""
+    # By way of capitals, the Turkish dotless i becomes the usual one.
+    key = OPTIONAL.sub("", unicodedata.normalize("NFD", name.upper().casefold()))
+    for letter, variants in REGIONAL.items():
+        key = variants.sub(letter, key)
+    return key
+
+
+def written(typed: str) -> str:
+    """As a name is shown."""
+    text = _tidy(typed)
+    if WELL_CAPITALISED.fullmatch(text):
+        return text
+    # str.title() would start a new word after a combining mark.
+    return _undotted(WORD.sub(lambda word: word[0].capitalize(), text))
+
+
+def _undotted(text: str) -> str:
+    """Lower case leaves the dot of a Turkish capital I on top of the i's own."""
+    return text.replace("i\N{COMBINING DOT ABOVE}", "i")
+
+
+def _tidy(typed: str) -> str:
+    text = APOSTROPHE.sub("'", INVISIBLE_BUT_JOINERS.sub("", typed))
+    return " ".join(HYPHEN.sub("-", unicodedata.normalize("NFKC", text)).split())
 
 
 def objection(name: str, max_letters: int, one_word: bool) -> str | None:

@@ -11,7 +11,7 @@ from models.games.name_game.settings import NameGameSettings
 
 class Namer:
     def __init__(self, settings: NameGameSettings, model: str, rng: Random) -> None:
-        self.learner, self.rng = settings.new_learner(model), rng
+        self.learner, self.rng = settings.new_learner(model, rng.getrandbits(48)), rng
         if self.learner.rule.tipping_only:
             raise InputError(f"model {model} needs an established convention")
         self.learner.hear(None, settings.first_name(rng))

@@ -4,7 +4,7 @@ from random import Random
 
 from models.games.name_game.messages import Role, Seated
 from models.games.name_game.settings import NameGameSettings
-from models.networks import Edges, draw_network, seats_for
+from models.networks import Edges, draw_joined_seats, draw_network, seats_for
 
 
 def seat_everyone(settings: NameGameSettings, people: list[str], rng: Random) -> Seated:
@@ -21,13 +21,17 @@ def seat_everyone(settings: NameGameSettings, people: list[str], rng: Random) ->
     edges: Edges | None = None
     if settings.network == "custom":
         edges = settings.custom_edges()
-        seats += [(None, None)] * (settings.players - len(seats))
     elif settings.network != "complete":
         edges = draw_network(settings.network, len(seats), rng, settings.degree, settings.rewiring)
     rng.shuffle(seats)
+    if edges and settings.network == "custom" and len(seats) < settings.players:
+        taken = draw_joined_seats(settings.players, edges, len(seats), rng)
+        occupants = dict(zip(taken, seats, strict=True))
+        seats = [occupants.get(number, (None, None)) for number in range(settings.players)]
 
     orders = [rng.sample(settings.name_list, len(settings.name_list)) for _ in seats]
     first_names = [
         settings.first_name(rng) if role and not person else None for role, person in seats
     ]
-    return Seated([r for r, _ in seats], [p for _, p in seats], edges, first_names, orders)
+    dice = [rng.getrandbits(48) for _ in seats]
+    return Seated([r for r, _ in seats], [p for _, p in seats], edges, first_names, orders, dice)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -11,14 +12,12 @@ from pydantic import AfterValidator, Field, model_validator
 from models.edge_list import read_edge_list
 from models.errors import InputError
 from models.games.lobby.settings import GroupSettings
-from models.games.name_game.names import COMMON_NAMES, normalise, objection
+from models.games.name_game.names import COMMON_NAMES, likeness, normalise, objection
 from models.games.settings import Limit, Money, Seconds
 from models.learners import Learner
+from models.learners.options import carried_rule, find_rule
 from models.networks import Edges, Topology, check_edges, check_network, seats_for, unreachable_seat
 from models.validation import Word
-
-PICTURE_TYPES = (".jpg", ".jpeg", ".png", ".webp")
-MAX_PICTURE_BYTES = 10_000_000
 
 Name = Annotated[str, Field(max_length=200), AfterValidator(normalise)]
 Seat = Annotated[int, Field(ge=1)]
@@ -28,8 +27,14 @@ def round_cap(rounds: int, max_rounds: int) -> int:
     return max_rounds or 2 * rounds
 
 
+@lru_cache(maxsize=16)
+def _likenesses(names: tuple[str, ...]) -> set[str]:
+    return set(map(likeness, names))
+
+
 class NameGameSettings(GroupSettings):
     game: ClassVar[str] = "name_game"
+    pictures: ClassVar[tuple[str, ...]] = ("face",)
     treatable: ClassVar[tuple[str, ...]] = (
         *("players", "bots", "network", "degree", "rewiring", "edges", "pairing"),
         *("confederates", "confederate_share", "trigger_round", "bot_model", "bot_memory"),
@@ -67,7 +72,9 @@ class NameGameSettings(GroupSettings):
     blanks_to_drop: int = Field(
         3, ge=1, description="Unanswered rounds running that drop a player."
     )
-    absence_seconds: Limit = Field(60.0, description="A closed tab drops a player after this long.")
+    absence_seconds: Limit = Field(
+        60.0, description="A closed tab or a lost connection drops a player after this long."
+    )
     reward: Money = Field(Decimal("0.10"), description="Earned for a match.")
     penalty: Money = Field(
         Decimal("0.05"), description="Lost on a miss. The total never falls below zero."
@@ -80,6 +87,9 @@ class NameGameSettings(GroupSettings):
     one_word: bool = Field(True, description="A name is one word of letters. Off allows any text.")
     name_list: list[Name] = Field(
         [], max_length=100, description="If given, the only names, in each player's own order."
+    )
+    spellings: list[Annotated[str, Field(max_length=200)]] = Field(
+        [], max_length=100, description="How listed names are shown. `name_list` fills it in."
     )
     blocked_names: list[Name] = Field([], max_length=10_000, description="Names that are refused.")
     stand_ins: bool = Field(False, description="A bot takes over a dropout's seat and memory.")
@@ -147,12 +157,8 @@ class NameGameSettings(GroupSettings):
             changes["treatments"] = [
                 cls.read_files(one, folder) if isinstance(one, dict) else one for one in treatments
             ]
-        if changes.get("face"):
-            face = folder / str(changes["face"]).strip()
-            if face.suffix.lower() not in PICTURE_TYPES or not face.is_file():
-                raise InputError(f"setting face: {face} is not a JPEG, PNG or WebP file")
-            if face.stat().st_size > MAX_PICTURE_BYTES:
-                raise InputError(f"setting face: the file is over {MAX_PICTURE_BYTES:,} bytes")
+        if changes.get("face") and not (face := folder / str(changes["face"]).strip()).is_file():
+            raise InputError(f"setting face: {face} is not a JPEG, PNG or WebP file")
         return changes
 
     def changed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -164,15 +170,37 @@ class NameGameSettings(GroupSettings):
             overruled["confederate_share"] = None
         if changes.get("network", "custom") != "custom":
             overruled["edges"] = []
+        if isinstance(listed := changes.get("name_list"), list | tuple):
+            overruled["spellings"] = [name for name in map(str, listed) if not name.islower()]
         return super().changed(overruled | dict(changes))
 
     def check_runnable(self) -> None:
+        super().check_runnable()
+        if self.game_seconds <= self.start_seconds:
+            raise InputError("game_seconds must be above start_seconds, or no pair is ever formed")
+        if len(set(map(likeness, self.name_list))) < len(self.name_list):
+            raise InputError("name_list has two spellings of one name")
         for variant in self.variants():
             try:
-                if variant.new_learner().rule.tipping_only:
+                if Learner(
+                    find_rule(variant.bot_model), memory=variant.bot_memory
+                ).rule.tipping_only:
                     raise InputError(f"{variant.bot_model} needs an established convention")
             except InputError as error:
                 raise InputError(f"setting bot_model: {error}") from None
+
+    def unused(self) -> set[str]:
+        applies = {
+            "degree": self.network not in ("complete", "custom"),
+            "rewiring": self.network == "small_world",
+            "trigger_round": self.confederate_seats > 0,
+            "bot_model": self.disclosures()["bots"],
+            "bot_memory": self.disclosures()["bots"],
+        }
+        return {name for name, used in applies.items() if not used}
+
+    def bot_models(self) -> set[str]:
+        return {variant.bot_model for variant in self.variants()}
 
     @property
     def confederate_seats(self) -> int:
@@ -192,13 +220,14 @@ class NameGameSettings(GroupSettings):
         """Each edge once, with seats from 0."""
         return sorted([a - 1, b - 1] for a, b in {tuple(sorted(edge)) for edge in self.edges})
 
-    def new_learner(self, model: str | None = None) -> Learner:
-        return Learner(model or self.bot_model, memory=self.bot_memory)
+    def new_learner(self, model: str | None = None, seed: int = 0) -> Learner:
+        rule = model or carried_rule(self.bot_model, self._rules)
+        return Learner(rule, memory=self.bot_memory, seed=seed)
 
     def objection_to(self, name: str) -> str | None:
         if self.name_list and name not in self.name_list:
             return "Please choose one of the names shown."
-        if name in self.blocked_names:
+        if likeness(name) in _likenesses(tuple(self.blocked_names)):
             return "That name is not allowed. Please choose another."
         return objection(name, self.max_letters, self.one_word)
 

@@ -14,9 +14,10 @@ from typing import Literal
 from models.games import events
 from models.games.machine import Event
 from models.games.name_game import messages as m
+from models.games.name_game.memory import Memory
+from models.games.name_game.names import likeness, written
 from models.games.name_game.settings import NameGameSettings
 from models.games.timers import Timers
-from models.learners import Learner
 from models.networks import neighbor_lists
 
 # Of timers due together, these run in alphabetical order: answers before their deadline.
@@ -32,8 +33,9 @@ class Seat:
     role: m.Role | None
     person: str | None
     name_order: list[str]
-    learner: Learner | None
+    memory: Memory | None
     history: deque[list[object]]  # round, name, partner's name, change in earnings
+    spellings: dict[str, str] = field(default_factory=dict)  # as it last typed or first saw them
     present: bool = True
     partner: int | None = None
     last_partner: int | None = None
@@ -60,6 +62,7 @@ class State:
     most_rounds: int = 0  # played by a person
     answer_times: deque[float] = field(default_factory=lambda: deque(maxlen=PACE_SAMPLE))
     said: Counter[str] = field(default_factory=Counter)
+    names: dict[str, str] = field(default_factory=dict)  # by likeness, the first form in this game
     # The crowd is every occupied seat but the confederates'.
     crowd: int = 0
     crowd_rounds: int = 0
@@ -71,6 +74,10 @@ class State:
         """The occupied ones."""
         near = range(len(self.seats)) if self.neighbors is None else self.neighbors[number]
         return (other for other in near if other != number and self.seats[other].role)
+
+    def known_as(self, name: str) -> str:
+        """Names that match are stored in one form, so that tables need only compare them."""
+        return self.names.get(likeness(name), name)
 
     def apply(self, event: Event, now: float) -> list[int]:
         """Returns the seats whose view changes. Nobody learns that their partner has answered."""
@@ -95,7 +102,7 @@ class State:
             case events.Connected() | events.Disconnected():
                 self._set_presence(self.seat_of[event.person], type(event) is events.Connected, now)
             case events.Left():
-                self._leave(self.seat_of.pop(event.person), event.outcome == "dropped", now)
+                self._leave(self.seat_of.pop(event.person), event.is_dropout, now)
             case m.Replaced():
                 self.seats[event.seat].role = "bot"
                 self.timers.set(("left", event.seat), None)
@@ -110,12 +117,15 @@ class State:
 
     def _seat(self, seated: m.Seated, now: float) -> None:
         settings = self.settings
+        ours = filter(None, [settings.confederate_name, *settings.stock_names()])
+        self.names = {likeness(name): name for name in ours}
         for number, (role, person) in enumerate(zip(seated.roles, seated.people, strict=True)):
-            learner = settings.new_learner() if settings.stand_ins or not person else None
-            if learner:
-                learner.hear(None, seated.first_names[number])
+            memory = None
+            if settings.stand_ins or not person:
+                seed = seated.dice[number] if seated.dice else 0
+                memory = Memory(seed, [(None, seated.first_names[number])])
             history = deque[list[object]](maxlen=settings.history_rounds)
-            self.seats.append(Seat(role, person, seated.name_orders[number], learner, history))
+            self.seats.append(Seat(role, person, seated.name_orders[number], memory, history))
             if person:
                 self.seat_of[person] = number
         if seated.edges is not None:
@@ -158,15 +168,21 @@ class State:
     def _name(self, named: m.Named, now: float) -> None:
         seat = self.seats[named.seat]
         seat.name = named.name
+        self.names.setdefault(likeness(named.name), named.name)
+        if named.typed:
+            seat.spellings[named.name] = written(named.typed)
         self.timers.set(("answer", named.seat), None)
         if seat.person:
             self.answer_times.append(now - seat.paired_at)
 
     def _resolve(self, resolved: m.Resolved, now: float) -> None:
         names = [self.seats[number].name for number in resolved.seats]
-        sides = zip(resolved.seats, names, names[::-1], resolved.earned, strict=True)
-        for number, name, heard, earned in sides:
+        seats = resolved.seats
+        sides = zip(seats, seats[::-1], names, names[::-1], resolved.earned, strict=True)
+        for number, other, name, heard, earned in sides:
             seat = self.seats[number]
+            if heard and (spelling := self.seats[other].spellings.get(heard)):
+                seat.spellings.setdefault(heard, spelling)
             seat.rounds += 1
             seat.total += earned
             seat.blanks = 0 if name else seat.blanks + 1
@@ -174,8 +190,8 @@ class State:
             seat.history.append([seat.rounds, name, heard, change])
             seat.last_partner, seat.partner, seat.name = seat.partner, None, None
             self.timers.set(("answer", number), None)
-            if seat.learner:
-                seat.learner.hear(name, heard)
+            if seat.memory:
+                seat.memory.rounds.append((name, heard))
             if seat.person:
                 self.most_rounds = max(self.most_rounds, seat.rounds)
             if seat.rounds >= self.settings.rounds:

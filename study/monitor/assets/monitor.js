@@ -9,7 +9,7 @@ let asked = 0;
 let listed = "";
 
 const CONFIRM = {
-  end: "End the session for everyone? All keep their fee and earnings. This cannot be undone.",
+  end: "End the session for everyone? All who are still there keep their fee and earnings. This cannot be undone.",
   remove: "Remove this participant? They keep what they have earned, and cannot rejoin.",
 };
 const MARKS = {
@@ -71,7 +71,7 @@ function show(state) {
 
   $("#stages").replaceChildren(...Object.entries(state.stages).map(([stage, n]) => tile(stage, n)));
   $("#figures").replaceChildren(
-    tile("Places used", `${state.arrived} / ${state.places}`),
+    tile("Places used", `${state.places_taken} / ${state.places}`),
     ...(lobby ? [tile(lobby.ready ? `In the lobby, ${lobby.ready} ready` : "In the lobby", `${lobby.here} / ${lobby.needed}`)] : []),
     tile("Games running", state.games),
     tile("Connected", state.connected),
