@@ -1,4 +1,4 @@
-"""oTree's settings. Studies are defined in studies.toml and models/presets.py, not here."""
+"""oTree's settings. Studies are defined in studies.toml, not here."""
 
 import os
 import sys
@@ -8,9 +8,9 @@ from models.errors import InputError
 
 tidy_for_libraries()
 try:
-    from study.configs import session_configs
-    from study.runtime import store
-    from study.store import on_heroku
+    from coordlab.server.configs import session_configs
+    from coordlab.server.runtime import store
+    from coordlab.server.store import on_heroku
 
     store.check_lasting()
     SESSION_CONFIGS = session_configs()

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coordlab.protocols import protocol_for
+from coordlab.studies import resolve
 from models.analysis.registration import power
-from models.analysis.registration.catalog import protocol_for
 from models.analysis.registration.protocol import Array, Protocol
 from models.learners import Learner, draw_memory
-from models.studies import resolve
 
 CASES = [
     ("mind_reading", ("tp", "two_thirds"), 300),

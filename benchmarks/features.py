@@ -26,8 +26,8 @@ import psutil
 from coordlab.cli import COMMANDS
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import LocalServer
-from study.log import open_log
-from study.store import Store
+from coordlab.server.log import open_log
+from coordlab.server.store import Store
 from tests.support.postgres import Cluster, find_binaries
 
 # People in a session, and sessions.
@@ -132,7 +132,7 @@ def pages(folder: Path, study: str, database: str) -> Iterator[Job]:
 def prepare(folder: Path, database: str, study: str, people: int, sessions: int) -> None:
     """In other processes, since a child's peak memory starts from its parent's."""
     folder.mkdir(parents=True)
-    imports = "from benchmarks.stores import build; from study.store import Store"
+    imports = "from benchmarks.stores import build; from coordlab.server.store import Store"
     build = f"build({study!r}, {people}, {sessions}, Store.from_environment())"
     python(folder, database, "-c", f"{imports}; {build}")
     python(folder, database, "-m", "coordlab", "export", "--out", "export")

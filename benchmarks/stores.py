@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from coordlab.engine.records import Record
 from coordlab.rehearsal.server import LocalServer
-from study.log import open_log
-from study.records import Record
-from study.store import Store
-from tests.support.table import Table
+from coordlab.server.log import open_log
+from coordlab.server.store import Store
+from coordlab.testing import Table
 
 TOGETHER = {"mind_reading": 1, "name_game": 24, "color_guess": 20}
 SPARE_PLACES = 10

@@ -1,34 +1,46 @@
-"""The colour game's pages and wording. Its rules are in models/games/color_guess."""
+"""A group pools its clues to a secret row of colours, by watching its neighbours' guesses."""
 
-from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
+from coordlab.engine import NETWORKS, Game
 
-from color_guess.pages import Instructions, Play
-from study.exports import admin
-from study.exports.color_guess import CLUES, GAMES, PROPOSALS
-from study.exports.networks import NETWORKS
+from . import tables
+from .charts import AccuracyCharts
+from .machine import ColorGuess
+from .messages import Propose, Proposed, SeeClue
+from .player import Guesser
+from .questions import QUESTIONS
+from .settings import ColorGuessSettings
 
+TITLE = "The colour code"
+DEMO = {
+    "title": TITLE,
+    "demo": True,
+    "players": 12,
+    "bots": 11,
+    "games": ["random"],
+    "order": "listed",
+    "briefing_seconds": 8,
+    "game_seconds": 90,
+    "bot_seconds": 8,
+    "reveal_code": True,
+}
 
-class C(BaseConstants):
-    NAME_IN_URL = "codes"
-    PLAYERS_PER_GROUP = None
-    NUM_ROUNDS = 1
-
-
-class Subsession(BaseSubsession):
-    pass
-
-
-class Group(BaseGroup):
-    pass
-
-
-class Player(BasePlayer):
-    pass
-
-
-custom_export_proposals = admin.CustomExport(PROPOSALS)
-custom_export_clues = admin.CustomExport(CLUES)
-custom_export_games = admin.CustomExport(GAMES)
-custom_export_networks = admin.CustomExport(NETWORKS)
-
-page_sequence = [Instructions, Play]
+GAME = Game(
+    settings=ColorGuessSettings,
+    presets={
+        "color_guess": {"title": TITLE, "participation_fee": "5.00"},
+        "color_guess_demo": DEMO,
+    },
+    disguise="codes",
+    questions=QUESTIONS,
+    machine=ColorGuess,
+    commands=(Propose, SeeClue),
+    moves=(Proposed,),
+    player=Guesser,
+    default_model="bayes",
+    tables=(tables.PROPOSALS, tables.CLUES, tables.GAMES, NETWORKS),
+    rows=tables.read,
+    charts=AccuracyCharts,
+    analysis="models.analysis.color_guess",
+    protocol=".protocol:ColorGuessProtocol",
+    simulation=".simulation",
+)

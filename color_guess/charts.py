@@ -3,15 +3,12 @@
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import ceil
-from typing import Any
 
-from models.games.color_guess import messages as m
-from models.games.color_guess.scores import count_right
-from models.games.color_guess.settings import ColorGuessSettings
-from models.games.events import Left, Started
-from models.games.lobby.settings import describe
-from models.games.machine import Event
-from study.monitor.charts import Chart, share
+from coordlab.engine import Chart, Charts, Event, Left, Started, share
+
+from . import messages as m
+from .scores import count_right
+from .settings import ColorGuessSettings
 
 STEPS = 45
 
@@ -35,16 +32,15 @@ class GroupTally:
     game: GameTally = field(default_factory=lambda: GameTally("", 0))
 
 
-class ColorGuessTally:
+class AccuracyCharts(Charts):
     def __init__(self, settings: ColorGuessSettings) -> None:
         self.settings, self.step = settings, settings.game_seconds / STEPS
         self.treatments = settings.treatments or [{}]
         played = {network for variant in settings.variants() for network in variant.schedule()}
-        self.networks = sorted(played - {"automata"})
+        self.shared = sorted(played - {"automata"})
         self.treatment_of: dict[int, int] = {}
         self.groups: dict[int, GroupTally] = {}
         self.games: list[GameTally] = []
-        self.moves = self.bot_moves = 0
 
     def see(self, game: int, event: Event, now: float) -> None:
         match event:
@@ -81,21 +77,20 @@ class ColorGuessTally:
         game.gained[step] += right - group.right.get(player, 0)
         group.right[player] = right
 
-    def science(self, now: float) -> dict[str, Any]:
+    def charts(self, now: float) -> list[Chart]:
         seconds = [round(step * self.step, 2) for step in range(STEPS + 1)]
-        charts = [
+        return [
             Chart(
-                f"accuracy/{network}/{number}",
-                f"Right positions, {network} networks{describe(treatment)}",
+                f"Right positions, {network} networks{self.settings.describe(treatment)}",
                 "Seconds",
                 seconds,
                 {"Observed": self._accuracy(network, number, now)},
                 y_max=treatment.get("code_length", self.settings.code_length),
+                band=f"accuracy/{network}/{number}",
             )
             for number, treatment in enumerate(self.treatments)
-            for network in self.networks
+            for network in self.shared
         ]
-        return {"charts": charts}
 
     def _accuracy(self, network: str, treatment: int, now: float) -> list[float | None]:
         right, players = [0] * (STEPS + 1), [0] * (STEPS + 1)

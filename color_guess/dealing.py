@@ -3,17 +3,16 @@
 from random import Random
 
 from models.colors.clues import deal_clues, draw_code, draw_conflicting_code, show_clue
-from models.games.color_guess.messages import BoardDeal, Dealt, Enrolled, SeatDeal
-from models.games.color_guess.pace import first_delay
-from models.games.color_guess.settings import PALETTE, ColorGuessSettings, Network
-from models.games.color_guess.state import State
+from models.colors.pace import first_delay
 from models.networks import draw_network, neighbor_lists
+
+from .messages import BoardDeal, Dealt, Enrolled, SeatDeal
+from .settings import PALETTE, ColorGuessSettings, Network
+from .state import State
 
 
 def enrol(settings: ColorGuessSettings, people: list[str], rng: Random) -> Enrolled:
-    filling = settings.underfilled == "fill_with_bots"
-    bots = settings.players - len(people) if filling else settings.bots
-    everyone = [*people, *[None] * bots]
+    everyone = settings.with_bots(people)
     return Enrolled(everyone, ["".join(rng.sample(PALETTE, len(PALETTE))) for _ in everyone])
 
 

@@ -8,16 +8,27 @@ Every phase ends by the clock and waits for nobody, so the games always end.
 from collections.abc import Iterable
 from random import Random
 
+from coordlab.engine import (
+    Command,
+    Ended,
+    Event,
+    Events,
+    Left,
+    Machine,
+    Outcome,
+    Refusal,
+    Started,
+    View,
+)
+from models.colors.pace import next_gap
 from models.colors.rules import first_code, next_code
-from models.games.color_guess import messages as m
-from models.games.color_guess.dealing import deal, enrol
-from models.games.color_guess.pace import next_gap
-from models.games.color_guess.scores import score_parts
-from models.games.color_guess.settings import ColorGuessSettings
-from models.games.color_guess.state import Place, Player, State
-from models.games.color_guess.views import view_of
-from models.games.events import Ended, Left, Outcome, Started
-from models.games.machine import Command, Event, Events, Machine, Refusal, View
+
+from . import messages as m
+from .dealing import deal, enrol
+from .scores import score_parts
+from .settings import ColorGuessSettings
+from .state import Place, Player, State
+from .views import view_of
 
 
 class ColorGuess(Machine):

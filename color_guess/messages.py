@@ -1,13 +1,13 @@
 """The colour game's commands and events. Games count from 1; players, boards and seats from 0."""
 
-from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 from pydantic import Field
 
-from models.games.color_guess.settings import LONGEST_CODE, MOST_NEIGHBORS, Network
-from models.games.machine import Command, Event, Milliseconds
+from coordlab.engine import Command, Event, Milliseconds
 from models.networks import Edges
+
+from .settings import LONGEST_CODE, MOST_NEIGHBORS, Network
 
 Phase = Literal["briefing", "clue", "play", "score", "ranking"]
 
@@ -44,34 +44,29 @@ class BoardDeal(TypedDict):
     seats: list[SeatDeal]
 
 
-@dataclass(frozen=True)
-class Enrolled(Event, kind="color_guess.enrolled"):
+class Enrolled(Event, kind="enrolled"):
     people: list[str | None]  # None for a bot
     menus: list[str]  # each player's own order of the colours
 
 
-@dataclass(frozen=True)
-class Reached(Event, kind="color_guess.reached"):
+class Reached(Event, kind="reached"):
     phase: Phase
     until: float
 
 
-@dataclass(frozen=True)
-class Dealt(Event, kind="color_guess.dealt"):
+class Dealt(Event, kind="dealt"):
     game: int
     network: Network
     colors: str
     boards: list[BoardDeal]
 
 
-@dataclass(frozen=True)
-class ClueSeen(Event, kind="color_guess.clue_seen"):
+class ClueSeen(Event, kind="clue_seen"):
     board: int
     seat: int
 
 
-@dataclass(frozen=True)
-class Proposed(Event, kind="color_guess.proposed"):
+class Proposed(Event, kind="proposed"):
     board: int
     seat: int
     code: str
@@ -80,6 +75,5 @@ class Proposed(Event, kind="color_guess.proposed"):
     next_at: float | None = None  # for bots and automata
 
 
-@dataclass(frozen=True)
-class Scored(Event, kind="color_guess.scored"):
+class Scored(Event, kind="scored"):
     points: list[int]  # by player

@@ -2,13 +2,13 @@
 
 from random import Random
 
+from coordlab.engine import Command, Think, View
 from models.colors.clues import UNKNOWN
+from models.colors.pace import first_delay, next_gap
 from models.colors.rules import first_code, next_code
-from models.games.color_guess.messages import Propose, SeeClue
-from models.games.color_guess.pace import first_delay, next_gap
-from models.games.color_guess.settings import PROPOSALS_A_GAME, ColorGuessSettings
-from models.games.design import Think
-from models.games.machine import Command, View
+
+from .messages import Propose, SeeClue
+from .settings import PROPOSALS_A_GAME, ColorGuessSettings
 
 
 class Guesser:

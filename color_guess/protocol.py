@@ -16,8 +16,9 @@ from models.analysis.registration.protocol import GROUP, Array, Observed, withou
 from models.analysis.tables import Table
 from models.colors.rules import MODELS, PUBLISHED_A, PUBLISHED_S
 from models.errors import InputError
-from models.games.color_guess.settings import ColorGuessSettings
-from models.simulation.color_study import STEPS, simulate_games
+
+from .settings import ColorGuessSettings
+from .simulated_study import STEPS, simulate_games
 
 GAME = [*GROUP, "game"]
 

@@ -1,6 +1,6 @@
 """What a code is worth."""
 
-from models.games.color_guess.settings import ColorGuessSettings
+from .settings import ColorGuessSettings
 
 
 def count_right(code: str, secret: str) -> int:

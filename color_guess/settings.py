@@ -5,12 +5,10 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from coordlab.engine import MAX_PLAYERS, GroupSettings, Limit, Money, Seconds, to_cents
 from models.colors.clues import check_clues
 from models.colors.rules import LARGEST, MODELS, SMALLEST, ColorRule
 from models.errors import InputError, did_you_mean
-from models.games.lobby.settings import MAX_PLAYERS, GroupSettings
-from models.games.settings import Limit, Money, Seconds
-from models.money import to_cents
 from models.networks import check_network, seats_for
 from models.validation import Word
 
@@ -22,7 +20,6 @@ PROPOSALS_A_GAME = 8  # the paper's pace: one every 28 s, for 225 s
 
 
 class ColorGuessSettings(GroupSettings):
-    game: ClassVar[str] = "color_guess"
     treatable: ClassVar[tuple[str, ...]] = (
         *("players", "bots", "order", "degree", "code_length", "colors", "clues"),
         *("max_clue_distance", "conflicting_share", "bot_model", "bot_s", "bot_a"),
@@ -154,6 +151,10 @@ class ColorGuessSettings(GroupSettings):
             "automata": "automata" in self.games,
             "conflicting": any(variant.conflicting_share for variant in self.variants()),
         }
+
+    def facts(self) -> dict[str, Any]:
+        pay = self.cents_for(1000)
+        return super().facts() | {"games": len(self.games), "pay": self.money(pay) if pay else ""}
 
     def moves_expected(self, people: int) -> int:
         return self.people_seated(people) * len(self.games) * PROPOSALS_A_GAME

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models.colors.pace import first_delay, next_gap
 from models.colors.rules import ColorRule
-from models.games.color_guess.pace import first_delay, next_gap
-from models.games.color_guess.settings import PROPOSALS_A_GAME, ColorGuessSettings
 from models.simulation.color_boards import NOBODY, Array, chance_table
 from models.simulation.color_guess import Layout, draw_board
+
+from .settings import PROPOSALS_A_GAME, ColorGuessSettings
 
 STEPS = 45
 

@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Any
 from models.errors import InputError
 
 if TYPE_CHECKING:
-    from models.games.color_guess.settings import ColorGuessSettings
     from models.simulation.sweep import Row, Sweep
+
+    from .settings import ColorGuessSettings
 
 OPTIONS = {
     "model": "bayes (default), bayes_flat, majority, voter, random or measured",

@@ -7,12 +7,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from models.games import events
-from models.games.color_guess import messages as m
-from models.games.color_guess.settings import ColorGuessSettings
-from models.games.machine import Event
-from models.games.timers import Timers
+from coordlab.engine import Event, Timers, events
 from models.networks import neighbor_lists
+
+from . import messages as m
+from .settings import ColorGuessSettings
 
 Place = tuple[int, int]  # board and seat
 PROPOSAL_SECONDS, PROPOSAL_BURST = 1.0, 20  # one a second, after a burst

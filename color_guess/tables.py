@@ -4,25 +4,36 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from coordlab.engine import (
+    FLAGS,
+    GROUP,
+    NETWORKS,
+    PARTICIPANT,
+    SEAT,
+    Column,
+    Event,
+    GroupLog,
+    Left,
+    Qualities,
+    Record,
+    Started,
+    Table,
+    Tables,
+    flags_of,
+)
 from models.colors.clues import UNKNOWN, count_gaps
-from models.games.color_guess import messages as m
-from models.games.color_guess.scores import count_right
-from models.games.color_guess.settings import ColorGuessSettings
-from models.games.events import Left, Started
-from models.games.machine import Event
 from models.networks import neighbor_lists
-from study.exports.conduct import FLAGS, Everyone, flags_of
-from study.exports.networks import NETWORKS
-from study.exports.table import GROUP, PARTICIPANT, SEAT, Column, Table, Tables
-from study.history import Game
-from study.records import Record
+
+from . import messages as m
+from .scores import count_right
+from .settings import ColorGuessSettings
 
 Cells = dict[str, Any]
 
 
 @dataclass
 class Rows:
-    conduct: Everyone
+    quality: Qualities
     games: list[Cells] = field(default_factory=list)
     clues: list[Cells] = field(default_factory=list)
     proposals: list[Cells] = field(default_factory=list)
@@ -132,7 +143,7 @@ class Group:
         self.rows.proposals.append(seat.row | proposal)
         if person := seat.row["participant"]:
             server_ms = round(record.seconds_since(seat.last or self.began) * 1000)
-            self.rows.conduct[person].note(proposed.response_ms, server_ms)
+            self.rows.quality[person].note(proposed.response_ms, server_ms)
         seat.codes.append(proposed.code)
         seat.last = record
         seat.row |= {"final_code": proposed.code, "right": count_right(proposed.code, seat.secret)}
@@ -145,7 +156,7 @@ class Group:
                 seat.row["points"] = None if seat.player is None else scored.points[seat.player]
 
 
-def read(game: Game, settings: ColorGuessSettings, everyone: Everyone) -> Tables:
+def read(game: GroupLog, settings: ColorGuessSettings, everyone: Qualities) -> Tables:
     group = Group(settings, game.started, rows := Rows(everyone))
     for record, event in game.events:
         group.read(record, event)
@@ -165,7 +176,6 @@ OCCUPANT = (SEAT, Column("role", "word", "human, bot or automaton."), PARTICIPAN
 GAMES = Table(
     "color_guess_games",
     "a board",
-    ("color_guess",),
     (
         *BOARD,
         NETWORK,
@@ -189,7 +199,6 @@ GAMES = Table(
 CLUES = Table(
     "color_guess_clues",
     "a seat on a board",
-    ("color_guess",),
     (
         *BOARD,
         *OCCUPANT,
@@ -211,7 +220,6 @@ CLUES = Table(
 PROPOSALS = Table(
     "color_guess_proposals",
     "a submitted code",
-    ("color_guess",),
     (
         *BOARD,
         NETWORK,

@@ -8,9 +8,10 @@
 
 from bisect import bisect_right
 
-from models.games.color_guess.scores import count_right, score_parts
-from models.games.color_guess.state import Place, Player, State
-from models.games.machine import View, seconds_left
+from coordlab.engine import View, seconds_left
+
+from .scores import count_right, score_parts
+from .state import Place, Player, State
 
 LEADERS = 5
 

@@ -15,11 +15,11 @@ from typing import IO
 
 from psycopg2.extensions import make_dsn, parse_dsn
 
+from coordlab.server.drafts import draft_folder
+from coordlab.server.log import PostgresLog, open_log
+from coordlab.server.store import Store
 from coordlab.stores import choose_store
 from models.errors import InputError
-from study.drafts import draft_folder
-from study.log import PostgresLog, open_log
-from study.store import Store
 
 DUMP = "postgres.dump"
 SECRETS = "secrets.json"

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from coordlab.processes import collect_seldom
 from models.errors import InputError
-from models.garbage import collect_seldom
 from models.version import VERSION
 
 COMMANDS = {

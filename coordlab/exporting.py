@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coordlab.output import progress_bar
+from coordlab.server.exports.catalog import Source, all_tables
+from coordlab.server.exports.files import Written, write_export
+from coordlab.server.log import open_log
+from coordlab.server.store import Store
 from coordlab.stores import existing_store
 from models.errors import InputError
 from models.spreadsheet import restore
-from study.exports.catalog import TABLES, Source
-from study.exports.files import Written, write_export
-from study.log import open_log
-from study.store import Store
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,7 +60,7 @@ def read_export(folder: Path) -> "dict[str, pd.DataFrame]":
     import pandas as pd
 
     frames = {}
-    for table in TABLES:
+    for table in all_tables():
         if (path := folder / f"{table.name}.csv").exists():
             dtypes = {column.name: DTYPES.get(column.kind, "string") for column in table.columns}
             frame = pd.read_csv(path, dtype=dtypes, keep_default_na=False, na_values=[""])

@@ -15,7 +15,7 @@ def add_set_option(parser: argparse.ArgumentParser) -> None:
 
 
 def changes(args: argparse.Namespace) -> dict[str, Any]:
-    from models.studies import parse_change
+    from coordlab.studies import parse_change
 
     return dict(map(parse_change, args.set))
 

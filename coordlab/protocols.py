@@ -1,39 +1,32 @@
-"""Each game's protocol. They are imported late, since only two of them need numba."""
+"""From a study or a frozen plan to its game's protocol."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any
 
+from coordlab.catalog import find_game
+from coordlab.engine.settings import StudySettings
 from models.analysis.registration.plan import Plan
 from models.analysis.registration.protocol import Protocol
 from models.errors import InputError
-from models.games.catalog import DESIGNS
-from models.games.settings import StudySettings
 from models.learners.own_rules import own_sources
 from models.predictions.frozen import Frozen, edited_rules
 
-PROTOCOLS = {
-    "mind_reading": "MindReadingProtocol",
-    "name_game": "NameGameProtocol",
-    "color_guess": "ColorGuessProtocol",
-}
 PARTS = ("study", "created_utc", "code_version", "plan", "sample", "predictions", "power", "bands")
 
 
 def protocol_for(settings: StudySettings, plan: Mapping[str, Any]) -> Protocol:
     """Whatever the plan gives as None takes its default."""
-    module = import_module(f"{__package__}.{settings.game}")
     given = {name: value for name, value in plan.items() if value is not None}
-    protocol: Protocol = getattr(module, PROTOCOLS[settings.game])(settings, Plan.checked(given))
+    protocol: Protocol = find_game(settings.game).load("protocol")(settings, Plan.checked(given))
     return protocol
 
 
 def protocol_of(frozen: Frozen) -> Protocol:
-    if frozen["game"] not in DESIGNS or not set(PARTS) <= frozen.keys():
+    if not set(PARTS) <= frozen.keys():
         raise InputError("that file is not a whole preregistration made by coordlab preregister")
     _check_rules(frozen)
     return protocol_for(
-        DESIGNS[frozen["game"]].settings.checked(frozen["settings"]), frozen["plan"]
+        find_game(frozen["game"]).settings.checked(frozen["settings"]), frozen["plan"]
     )
 
 

@@ -1,18 +1,15 @@
-"""Runs oTree in this process, from a copy of the project's files inside the data folder."""
+"""Runs oTree in this process."""
 
 import json
 import os
-import shutil
 import socket
 from pathlib import Path
 
+from coordlab.server.log import open_log
+from coordlab.server.otree_internals.start import start_otree
+from coordlab.server.store import Store, given_secrets
 from models.errors import InputError
-from models.games.catalog import DESIGNS
 from models.text_files import studies_variable
-from study.log import open_log
-from study.store import Store, given_secrets
-
-PROJECT_FILES = ("_static", "_templates", "intake", "debrief", *DESIGNS)
 
 
 def serve(
@@ -29,15 +26,10 @@ def serve(
         log.check()
     os.environ.pop("OTREE_IN_MEMORY", None)  # it would mean `otree test`, which keeps no data
     os.environ.update(studies_here, COORDLAB_STORE=str(store.folder))
-    os.chdir(_copy_project(store.folder / "run"))
+    app = start_otree(store.folder / "run")
 
-    import otree.main
-
-    otree.main.setup()
-    from otree.asgi import app
-
-    from coordlab.web_server import run_web_server
-    from study.demo import demo_paths
+    from coordlab.server.demo import demo_paths
+    from coordlab.server.web_server import run_web_server
 
     shown = "localhost" if host == "127.0.0.1" else socket.getfqdn() if host == "0.0.0.0" else host
     address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
@@ -61,16 +53,6 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"cannot listen on {host} port {port}: {error}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _copy_project(folder: Path) -> Path:
-    """oTree looks for its apps in the working folder, and writes there too."""
-    package = Path(__file__).parent
-    source = package / "project" if (package / "project").is_dir() else package.parent
-    for name in PROJECT_FILES:
-        shutil.copytree(source / name, folder / name, dirs_exist_ok=True, copy_function=shutil.copy)
-    shutil.copy(source / "settings.py", folder)
-    return folder
 
 
 def _banner(links: dict[str, str], demos: dict[str, str]) -> str:

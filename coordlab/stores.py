@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from coordlab.server.store import Store
 from models.errors import InputError
-from study.store import Store
 
 
 def choose_store(data: str | Path | None) -> Store:

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from coordlab.catalog import load_games
+from coordlab.engine.settings import StudySettings
 from models.errors import InputError, did_you_mean
-from models.games.settings import StudySettings
-from models.presets import PRESETS
 from models.text_files import read_text, studies_file
 from models.validation import plain_names
 
@@ -31,6 +31,15 @@ class Studies(dict[str, StudySettings]):
         raise InputError(trouble or f"unknown study {name!r}; {did_you_mean(name, self)}")
 
 
+def presets() -> dict[str, tuple[type[StudySettings], Mapping[str, Any]]]:
+    """Each game's own studies. The one with its name is always there."""
+    return {
+        name: (game.settings, changes)
+        for game in load_games().values()
+        for name, changes in ({game.name: game.presets.get(game.name, {}), **game.presets}).items()
+    }
+
+
 def load_studies(path: Path | None = None) -> Studies:
     """The presets, then the file's studies. Each of those may start from any before it."""
     studies, path = Studies(), path or studies_file()
@@ -43,7 +52,8 @@ def load_studies(path: Path | None = None) -> Studies:
             studies.pop(name, None)  # a preset must not run in place of a study with its name
             studies.broken[name] = f"{where}{error}"
 
-    for name, (kind, values) in PRESETS.items():
+    studies.broken |= load_games().broken
+    for name, (kind, values) in presets().items():
         with breaking_only(name, f"preset {name}: "):
             studies[name] = validate(kind, values)
     with breaking_only(WHOLE_FILE, ""):
@@ -83,13 +93,13 @@ def parse_change(text: str) -> tuple[str, Any]:
 
 
 def _derive(name: str, table: dict[str, Any], studies: Studies, folder: Path) -> StudySettings:
-    if name in PRESETS:
+    if name in presets():
         raise InputError("a preset has that name; choose another")
     if not re.fullmatch(r"[A-Za-z0-9_]{1,60}", name):
         raise InputError("a study's name holds only letters, digits and underscores")
     changes = plain_names(table)
     if "preset" not in changes:
-        raise InputError('say which study to start from, such as preset = "mind_reading"')
+        raise InputError(f'say which study to start from, such as preset = "{min(presets())}"')
     preset = str(changes.pop("preset")).strip()
     if {preset, preset.lower()} & studies.broken.keys():
         raise InputError(f"it starts from {preset}, which cannot run")

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from models.games.catalog import DESIGNS
-from models.games.settings import StudySettings
-from study.exports.catalog import TABLES
-from study.exports.codebook import codebook
+from coordlab.catalog import load_games
+from coordlab.engine.settings import StudySettings
+from coordlab.server.exports.catalog import all_tables
+from coordlab.server.exports.codebook import codebook
 
 LONGEST_DEFAULT = 40
 
@@ -27,15 +27,18 @@ def settings_table(heading: str, kind: type[BaseModel], names: Iterable[str]) ->
 def settings_reference() -> str:
     lines = ["# Settings", "", "Times are in seconds, and amounts in the study's currency.", ""]
     lines += settings_table("Every study", StudySettings, StudySettings.model_fields)
-    for game, design in DESIGNS.items():
-        own = [n for n in design.settings.model_fields if n not in StudySettings.model_fields]
-        lines += settings_table(game, design.settings, own)
+    for name, game in load_games().items():
+        own = [n for n in game.settings.model_fields if n not in StudySettings.model_fields]
+        lines += settings_table(name, game.settings, own)
     return "\n".join(lines)
 
 
 def pages() -> dict[Path, str]:
     folder = Path(__file__).parent
-    return {folder / "settings.md": settings_reference(), folder / "codebook.md": codebook(TABLES)}
+    return {
+        folder / "settings.md": settings_reference(),
+        folder / "codebook.md": codebook(all_tables()),
+    }
 
 
 if __name__ == "__main__":

@@ -1,30 +1,34 @@
-"""The mind-reading game's pages and wording. Its rules are in models/games/mind_reading."""
+"""A receiver guesses the colour that a scripted sender means."""
 
-from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
+from coordlab.engine import Game
+from models.sequences import PUBLISHED
 
-from mind_reading.pages import Instructions, Play
-from study.exports import admin
-from study.exports.mind_reading import GUESSES
+from . import tables
+from .cells import Cells
+from .charts import TargetCharts
+from .machine import MindReading
+from .messages import Answered, Attend, Guess, Guessed, Next
+from .player import Receiver
+from .questions import QUESTIONS
+from .settings import MindReadingSettings
 
+USUAL = {"title": "The signal game"}
+BRIEF = {"conditions": {"16": PUBLISHED["16"]}, "matching_seconds": 2, "sender_seconds": 0.5}
 
-class C(BaseConstants):
-    NAME_IN_URL = "signals"
-    PLAYERS_PER_GROUP = None
-    NUM_ROUNDS = 1
-
-
-class Subsession(BaseSubsession):
-    pass
-
-
-class Group(BaseGroup):
-    pass
-
-
-class Player(BasePlayer):
-    pass
-
-
-custom_export_guesses = admin.CustomExport(GUESSES)
-
-page_sequence = [Instructions, Play]
+GAME = Game(
+    settings=MindReadingSettings,
+    presets={"mind_reading": USUAL, "mind_reading_demo": {**USUAL, **BRIEF, "demo": True}},
+    disguise="signals",
+    questions=QUESTIONS,
+    admission=Cells,
+    machine=MindReading,
+    commands=(Guess, Next, Attend),
+    moves=(Guessed, Answered),
+    player=Receiver,
+    default_model="tp",
+    tables=(tables.GUESSES,),
+    rows=tables.read,
+    charts=TargetCharts,
+    analysis="models.analysis.mind_reading",
+    protocol=".protocol:MindReadingProtocol",
+)

@@ -1,4 +1,4 @@
-"""The door of the mind-reading game: each person starts at once, in the emptiest cell.
+"""Admission: each person starts at once, in the emptiest cell.
 
 A cell counts those who finished or are still playing, so the next arrival replaces a dropout.
 """
@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
-from models.games.events import Connected, Disconnected, Left, Started
-from models.games.machine import Event, Events, Machine, View
-from models.games.mind_reading.settings import MindReadingSettings
+from coordlab.engine import Connected, Disconnected, Event, Events, Left, Machine, Started, View
+
+from .settings import MindReadingSettings
 
 Slot = tuple[str, int, str]  # condition, the sequence's number, target colour
 

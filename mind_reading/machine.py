@@ -12,11 +12,22 @@ from collections.abc import Iterable
 from random import Random
 from typing import get_args
 
-from models.games.events import Ended, Left, Started
-from models.games.machine import Command, Event, Events, Machine, Refusal, View, seconds_left
-from models.games.mind_reading import messages as m
-from models.games.mind_reading.settings import MindReadingSettings
-from models.money import to_cents
+from coordlab.engine import (
+    Command,
+    Ended,
+    Event,
+    Events,
+    Left,
+    Machine,
+    Refusal,
+    Started,
+    View,
+    seconds_left,
+    to_cents,
+)
+
+from . import messages as m
+from .settings import MindReadingSettings
 
 
 class MindReading(Machine):

@@ -1,9 +1,8 @@
 """The mind-reading game's commands and events."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from models.games.machine import Command, Event, Milliseconds
+from coordlab.engine import Command, Event, Milliseconds
 
 Color = Literal["red", "blue"]
 Shape = Literal["circle", "square", "triangle", "star", "diamond"]
@@ -29,41 +28,35 @@ class Attend(Command):
     shape: Shape
 
 
-@dataclass(frozen=True)
-class Matched(Event, kind="mind_reading.matched"):
+class Matched(Event, kind="matched"):
     begin_at: float
     asked_shape: Shape
 
 
-@dataclass(frozen=True)
-class Asked(Event, kind="mind_reading.asked"):
+class Asked(Event, kind="asked"):
     question: Question
     round: int
 
 
-@dataclass(frozen=True)
-class Guessed(Event, kind="mind_reading.guessed"):
+class Guessed(Event, kind="guessed"):
     round: int
     color: Color
     response_ms: int | None
     reveal_at: float
 
 
-@dataclass(frozen=True)
-class Revealed(Event, kind="mind_reading.revealed"):
+class Revealed(Event, kind="revealed"):
     round: int
     signal: Color
     earned: int
 
 
-@dataclass(frozen=True)
-class Attended(Event, kind="mind_reading.attended"):
+class Attended(Event, kind="attended"):
     shape: Shape
     passed: bool
 
 
-@dataclass(frozen=True)
-class Answered(Event, kind="mind_reading.answered"):
+class Answered(Event, kind="answered"):
     round: int
     color: Color
     response_ms: int | None

@@ -3,11 +3,11 @@
 from random import Random
 from typing import get_args
 
-from models.games.design import Think
-from models.games.machine import Command, View
-from models.games.mind_reading.messages import Attend, Color, Guess, Next
-from models.games.mind_reading.settings import MindReadingSettings
+from coordlab.engine import Command, Think, View
 from models.learners import Learner, draw_memory
+
+from .messages import Attend, Color, Guess, Next
+from .settings import MindReadingSettings
 
 
 class Receiver:

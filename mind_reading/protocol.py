@@ -22,8 +22,9 @@ from models.analysis.registration.protocol import (
     without,
 )
 from models.analysis.tables import Table
-from models.games.mind_reading.settings import MindReadingSettings
 from models.simulation.exact import MODELS, target_curve
+
+from .settings import MindReadingSettings
 
 GRAIN = 10_000  # a chance stands as so many equally likely answers
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from random import Random
 
 from models.analysis.registration.plan import Plan
-from models.games.mind_reading.sequences import Draw
+from models.sequences import Draw
 from models.simulation.exact import target_curve
 
 TRIES = 1000

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from coordlab.engine import Code, Limit, Money, Seconds, StudySettings
 from models.errors import InputError
-from models.games.mind_reading.sequence_file import LAYOUTS, read_sequences
-from models.games.mind_reading.sequences import PUBLISHED, Draw, parse_sequence
-from models.games.settings import Code, Limit, Money, Seconds, StudySettings
+from models.sequences import PUBLISHED, Draw, parse_sequence
+
+from .sequence_file import LAYOUTS, read_sequences
 
 
 def _drawn_or_given(value: Any) -> Any:
@@ -39,8 +40,6 @@ Sequences = Annotated[
 
 
 class MindReadingSettings(StudySettings):
-    game: ClassVar[str] = "mind_reading"
-
     conditions: dict[Code, Sequences] = Field(
         PUBLISHED,
         min_length=1,

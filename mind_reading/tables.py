@@ -2,22 +2,31 @@
 
 from typing import Any
 
-from models.games.mind_reading.messages import Answered, Asked, Attended, Guessed, Revealed
-from models.games.settings import StudySettings
-from study.exports.conduct import ATTENTION, FLAGS, Conduct, Everyone
-from study.exports.table import PARTICIPANT, Column, Table, Tables
-from study.history import Game
+from coordlab.engine import (
+    ATTENTION,
+    FLAGS,
+    PARTICIPANT,
+    Column,
+    GroupLog,
+    Qualities,
+    ResponseQuality,
+    StudySettings,
+    Table,
+    Tables,
+)
+
+from .messages import Answered, Asked, Attended, Guessed, Revealed
 
 
-def read(game: Game, settings: StudySettings, everyone: Everyone) -> Tables:
+def read(game: GroupLog, settings: StudySettings, everyone: Qualities) -> Tables:
     [person] = game.started.people
     guesses = _guesses(game, everyone[person])
     common = {"participant": person, **game.started.treatment, **everyone[person].cells()}
     yield GUESSES, (common | guess for guess in guesses)
 
 
-def _guesses(game: Game, conduct: Conduct) -> list[dict[str, Any]]:
-    """What they show of the player's conduct is noted on the way."""
+def _guesses(game: GroupLog, quality: ResponseQuality) -> list[dict[str, Any]]:
+    """What they show of the player's quality is noted on the way."""
     target = game.started.treatment["target"]
     rows: list[dict[str, Any]] = []
     for record, event in game.events:
@@ -26,7 +35,7 @@ def _guesses(game: Game, conduct: Conduct) -> list[dict[str, Any]]:
                 shown = record
             case Guessed() | Answered():
                 server_ms = round(record.seconds_since(shown) * 1000)
-                conduct.note(event.response_ms, server_ms)
+                quality.note(event.response_ms, server_ms)
                 rows.append(
                     {
                         "round": event.round,
@@ -44,14 +53,13 @@ def _guesses(game: Game, conduct: Conduct) -> list[dict[str, Any]]:
                 hit = event.signal == rows[-1]["guess"]
                 rows[-1] |= {"signal": event.signal, "correct": hit, "earned": event.earned}
             case Attended():
-                conduct.attention = "passed" if event.passed else "failed"
+                quality.attention = "passed" if event.passed else "failed"
     return rows
 
 
 GUESSES = Table(
     "mind_reading_guesses",
     "a guess, or the final answer",
-    ("mind_reading",),
     (
         PARTICIPANT,
         Column("condition", "word", "The condition's name. The published ones are their rounds."),

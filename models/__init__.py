@@ -1,1 +1,1 @@
-"""The science and the games. Nothing here imports oTree."""
+"""The science: rules, networks, simulation and analysis. It knows no session and no server."""

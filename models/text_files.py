@@ -24,6 +24,13 @@ def studies_variable() -> dict[str, str]:
     return {"COORDLAB_STUDIES": str(file if file.exists() else file.parent)}
 
 
+def check_is_own(code: Path) -> None:
+    """An export may be somebody else's. Working in its folder is no reason to run their code."""
+    if (code.parent.parent / "sessions.csv").exists() and not variable("COORDLAB_STUDIES"):
+        where = f"{code.parent.name}/{code.name}"
+        raise InputError(f"{where} lies in an export; if you trust it, set COORDLAB_STUDIES=.")
+
+
 @contextmanager
 def open_text(path: Path, max_bytes: int) -> Iterator[TextIO]:
     try:

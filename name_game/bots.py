@@ -2,8 +2,8 @@
 
 from random import Random
 
-from models.games.name_game.messages import Named, Triggered
-from models.games.name_game.state import State
+from .messages import Named, Triggered
+from .state import State
 
 ENOUGH_TIMES = 5
 

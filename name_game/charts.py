@@ -3,12 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from models.games.events import Left, Started
-from models.games.lobby.settings import describe
-from models.games.machine import Event
-from models.games.name_game import messages as m
-from models.games.name_game.settings import NameGameSettings
-from study.monitor.charts import Chart, share
+from coordlab.engine import Chart, Charts, Event, Left, Started, share
+
+from . import messages as m
+from .settings import NameGameSettings
 
 NAMES_SHOWN = 5
 NETWORKS_SHOWN = 12
@@ -47,50 +45,53 @@ class NetworkTally:
         return self.curve([self.said[n][name or ""] for n in rounds])
 
 
-class NameGameTally:
+class NameCharts(Charts):
     def __init__(self, settings: NameGameSettings) -> None:
-        self.settings = settings
+        self.settings, self.rounds = settings, range(1, settings.rounds + 1)
         self.tipping = [variant.confederate_seats > 0 for variant in settings.variants()]
         self.treatments: dict[int, int] = {}
-        self.networks: dict[int, NetworkTally] = {}
-        self.moves = self.bot_moves = 0
+        self.groups: dict[int, NetworkTally] = {}
 
     def see(self, game: int, event: Event, now: float) -> None:
         match event:
             case m.Named():
-                self.networks[game].pending[event.seat] = event.name
+                self.groups[game].pending[event.seat] = event.name
                 self.moves += 1
-                self.bot_moves += self.networks[game].roles[event.seat] != "human"
+                self.bot_moves += self.groups[game].roles[event.seat] != "human"
             case m.Resolved():
-                self.networks[game].resolve(event.seats)
+                self.groups[game].resolve(event.seats)
             case Started():
                 self.treatments[event.game] = (self.settings.treatments or [{}]).index(
                     event.treatment
                 )
             case m.Seated():
-                self.networks[game] = NetworkTally(event, self.treatments[game])
+                self.groups[game] = NetworkTally(event, self.treatments[game])
             case m.Triggered():
-                self.networks[game].challenger = event.challenger
+                self.groups[game].challenger = event.challenger
             case m.Replaced():
-                self.networks[game].roles[event.seat] = "bot"
-            case Left(is_dropout=True) if network := self.networks.get(game):
+                self.groups[game].roles[event.seat] = "bot"
+            case Left(is_dropout=True) if network := self.groups.get(game):
                 network.roles[network.people.index(event.person)] = None
 
-    def science(self, now: float) -> dict[str, Any]:
-        rounds = range(1, self.settings.rounds + 1)
-        latest = dict(list(self.networks.items())[-NETWORKS_SHOWN:])
-        charts = [c for n in range(len(self.tipping)) for c in self._charts(n, latest, rounds)]
-        return {"charts": charts, "networks": [_picture(*item, rounds) for item in latest.items()]}
+    def charts(self, now: float) -> list[Chart]:
+        return [chart for number in range(len(self.tipping)) for chart in self._charts(number)]
 
-    def _charts(
-        self, treatment: int, latest: dict[int, NetworkTally], rounds: range
-    ) -> list[Chart]:
-        suffix = describe((self.settings.treatments or [{}])[treatment])
-        own = {f"Group {n}": net for n, net in latest.items() if net.treatment == treatment}
+    def networks(self) -> list[dict[str, Any]]:
+        return [_picture(*latest, self.rounds) for latest in self._latest()]
+
+    def _latest(self) -> list[tuple[int, NetworkTally]]:
+        return list(self.groups.items())[-NETWORKS_SHOWN:]
+
+    def _charts(self, treatment: int) -> list[Chart]:
+        rounds = self.rounds
+        suffix = self.settings.describe((self.settings.treatments or [{}])[treatment])
+        own = {f"Group {n}": net for n, net in self._latest() if net.treatment == treatment}
 
         def chart(band: str, title: str, curve: Any) -> Chart:
             observed = {label: curve(network) for label, network in own.items()}
-            return Chart(f"{band}/{treatment}", title + suffix, "Round", list(rounds), observed)
+            return Chart(
+                title + suffix, "Round", list(rounds), observed, band=f"{band}/{treatment}"
+            )
 
         matching = chart(
             "coordination",
@@ -123,5 +124,5 @@ def _picture(group: int, network: NetworkTally, rounds: range) -> dict[str, Any]
         "last": list(network.last),
         "roles": list(network.roles),
         "edges": network.edges,
-        "shares": Chart("", f"Group {group}: share of each name", "Round", list(rounds), shares),
+        "shares": Chart(f"Group {group}: share of each name", "Round", list(rounds), shares),
     }

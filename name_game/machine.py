@@ -10,16 +10,28 @@
 from collections.abc import Iterable
 from random import Random
 
-from models.games.events import Ended, Left, Outcome, Started
-from models.games.machine import Command, Event, Events, Machine, Refusal, View, seconds_left
-from models.games.name_game import bots
-from models.games.name_game import messages as m
-from models.games.name_game.names import normalise
-from models.games.name_game.pairing import SCHEDULES
-from models.games.name_game.seating import seat_everyone
-from models.games.name_game.settings import NameGameSettings
-from models.games.name_game.state import Reason, Seat, State
-from models.money import to_cents
+from coordlab.engine import (
+    Command,
+    Ended,
+    Event,
+    Events,
+    Left,
+    Machine,
+    Outcome,
+    Refusal,
+    Started,
+    View,
+    seconds_left,
+    to_cents,
+)
+from models.names import normalise
+
+from . import bots
+from . import messages as m
+from .pairing import SCHEDULES
+from .seating import seat_everyone
+from .settings import NameGameSettings
+from .state import Reason, Seat, State
 
 
 class NameGame(Machine):

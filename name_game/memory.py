@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from models.games.name_game.settings import NameGameSettings
 from models.learners import Learner
+
+from .settings import NameGameSettings
 
 
 @dataclass

@@ -1,11 +1,11 @@
 """The name game's commands and events. Seats count from 0."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from pydantic import Field
 
-from models.games.machine import Command, Event, Milliseconds
+from coordlab.engine import Command, Event, Milliseconds
 from models.networks import Edges
 
 Role = Literal["human", "bot", "confederate"]
@@ -19,8 +19,7 @@ class SayName(Command):
     pasted: bool = False
 
 
-@dataclass(frozen=True)
-class Seated(Event, kind="name_game.seated"):
+class Seated(Event, kind="seated"):
     roles: list[Role | None]  # None for a seat that stays empty
     people: list[str | None]
     edges: Edges | None  # None joins every pair
@@ -29,28 +28,24 @@ class Seated(Event, kind="name_game.seated"):
     dice: list[int] = field(default_factory=list)  # each seat's, for a rule that hears by chance
 
 
-@dataclass(frozen=True)
-class Freed(Event, kind="name_game.freed"):
+class Freed(Event, kind="freed"):
     """Their pause is over, and they can be paired."""
 
     seats: list[int]
 
 
-@dataclass(frozen=True)
-class Waited(Event, kind="name_game.waited"):
+class Waited(Event, kind="waited"):
     """Long enough to take the last partner again."""
 
     seat: int
 
 
-@dataclass(frozen=True)
-class Paired(Event, kind="name_game.paired"):
+class Paired(Event, kind="paired"):
     seats: list[int]
     answer_at: list[float | None]  # for bots
 
 
-@dataclass(frozen=True)
-class Named(Event, kind="name_game.named"):
+class Named(Event, kind="named"):
     seat: int
     name: str
     typed: str | None = None
@@ -59,28 +54,24 @@ class Named(Event, kind="name_game.named"):
     committed: bool = False
 
 
-@dataclass(frozen=True)
-class Resolved(Event, kind="name_game.resolved"):
+class Resolved(Event, kind="resolved"):
     seats: list[int]
     earned: list[int]
 
 
-@dataclass(frozen=True)
-class Replaced(Event, kind="name_game.replaced"):
+class Replaced(Event, kind="replaced"):
     seat: int
     answer_at: float | None  # if an answer is owed
 
 
-@dataclass(frozen=True)
-class Triggered(Event, kind="name_game.triggered"):
+class Triggered(Event, kind="triggered"):
     reason: Literal["consensus", "round"]
     mean_round: float
     incumbent: str | None
     challenger: str
 
 
-@dataclass(frozen=True)
-class Closed(Event, kind="name_game.closed"):
+class Closed(Event, kind="closed"):
     """No more pairs are formed. Those under way are played out."""
 
     reason: Literal["rounds", "max_rounds", "time_limit", "nobody_left"]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from random import Random
 
-from models.games.name_game.state import State
+from .state import State
 
 Pairs = Iterator[tuple[int, int]]
 CHOICES = 64  # free neighbours to draw from, which bounds the work in a large network

@@ -2,11 +2,11 @@
 
 from random import Random
 
+from coordlab.engine import Command, Think, View
 from models.errors import InputError
-from models.games.design import Think
-from models.games.machine import Command, View
-from models.games.name_game.messages import SayName
-from models.games.name_game.settings import NameGameSettings
+
+from .messages import SayName
+from .settings import NameGameSettings
 
 
 class Namer:

@@ -16,10 +16,11 @@ from models.analysis.registration.groups import GroupProtocol, Simulated
 from models.analysis.registration.protocol import GROUP, Array, Observed, score, without
 from models.analysis.tables import Table
 from models.errors import InputError
-from models.games.name_game.settings import NameGameSettings
 from models.learners.mind import NO_NAME
-from models.simulation.name_game import study_design
 from models.simulation.name_game.histories import simulate_histories
+
+from .settings import NameGameSettings
+from .simulated_study import study_design
 
 TITLES = {
     "coordination": "Share who match",

@@ -2,9 +2,10 @@
 
 from random import Random
 
-from models.games.name_game.messages import Role, Seated
-from models.games.name_game.settings import NameGameSettings
 from models.networks import Edges, draw_joined_seats, draw_network, seats_for
+
+from .messages import Role, Seated
+from .settings import NameGameSettings
 
 
 def seat_everyone(settings: NameGameSettings, people: list[str], rng: Random) -> Seated:

@@ -9,22 +9,17 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from coordlab.engine import GroupSettings, Limit, Money, Seconds
 from models.edge_list import read_edge_list
 from models.errors import InputError
-from models.games.lobby.settings import GroupSettings
-from models.games.name_game.names import COMMON_NAMES, likeness, normalise, objection
-from models.games.settings import Limit, Money, Seconds
 from models.learners import Learner
 from models.learners.options import carried_rule, find_rule
+from models.names import COMMON_NAMES, likeness, normalise, objection
 from models.networks import Edges, Topology, check_edges, check_network, seats_for, unreachable_seat
 from models.validation import Word
 
 Name = Annotated[str, Field(max_length=200), AfterValidator(normalise)]
 Seat = Annotated[int, Field(ge=1)]
-
-
-def round_cap(rounds: int, max_rounds: int) -> int:
-    return max_rounds or 2 * rounds
 
 
 @lru_cache(maxsize=16)
@@ -33,7 +28,6 @@ def _likenesses(names: tuple[str, ...]) -> set[str]:
 
 
 class NameGameSettings(GroupSettings):
-    game: ClassVar[str] = "name_game"
     pictures: ClassVar[tuple[str, ...]] = ("face",)
     treatable: ClassVar[tuple[str, ...]] = (
         *("players", "bots", "network", "degree", "rewiring", "edges", "pairing"),
@@ -214,7 +208,7 @@ class NameGameSettings(GroupSettings):
 
     @property
     def round_cap(self) -> int:
-        return round_cap(self.rounds, self.max_rounds)
+        return self.max_rounds or 2 * self.rounds
 
     def custom_edges(self) -> Edges:
         """Each edge once, with seats from 0."""

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from models.games.name_game.settings import NameGameSettings
 from models.simulation.name_game.design import Design
+
+from .settings import NameGameSettings
 
 
 def study_design(study: NameGameSettings, **people: Any) -> Design:

@@ -19,9 +19,10 @@ from models.errors import InputError
 from models.networks import seats_for
 
 if TYPE_CHECKING:
-    from models.games.name_game.settings import NameGameSettings
     from models.simulation.name_game import Design
     from models.simulation.sweep import Row, Sweep
+
+    from .settings import NameGameSettings
 
 OPTIONS = {
     "model": "tp (default), two_thirds, optimize, luce, imitate, bayes, your own, or a mixture",
@@ -137,8 +138,9 @@ def _paper_design(cell: "Row", share: float | None) -> "Design":
 
 def _study_designs(study: "NameGameSettings", cell: "Row", share: float | None) -> list["Design"]:
     """Options that are also settings change the study, so that it is checked as a whole."""
-    from models.simulation.name_game import study_design
-    from models.studies import amend
+    from coordlab.studies import amend
+
+    from .simulated_study import study_design
 
     changes = {name: value for name, value in cell.items() if name in type(study).model_fields}
     people = {name: value for name, value in cell.items() if name not in changes}

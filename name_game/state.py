@@ -11,14 +11,13 @@ from dataclasses import dataclass, field
 from math import ceil
 from typing import Literal
 
-from models.games import events
-from models.games.machine import Event
-from models.games.name_game import messages as m
-from models.games.name_game.memory import Memory
-from models.games.name_game.names import likeness, written
-from models.games.name_game.settings import NameGameSettings
-from models.games.timers import Timers
+from coordlab.engine import Event, Timers, events
+from models.names import likeness, written
 from models.networks import neighbor_lists
+
+from . import messages as m
+from .memory import Memory
+from .settings import NameGameSettings
 
 # Of timers due together, these run in alphabetical order: answers before their deadline.
 Reason = Literal["absence", "answer", "deadline", "left", "limit", "patience", "rest"]

@@ -7,23 +7,35 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from models.games.events import Left, Started
-from models.games.machine import Event
-from models.games.name_game import messages as m
-from models.games.name_game.settings import NameGameSettings
-from study.exports.conduct import FLAGS, Everyone, flags_of
-from study.exports.networks import NETWORKS
-from study.exports.table import GROUP, PARTICIPANT, SEAT, Column, Row, Table, Tables
-from study.history import Game
-from study.records import Record
+from coordlab.engine import (
+    FLAGS,
+    GROUP,
+    NETWORKS,
+    PARTICIPANT,
+    SEAT,
+    Column,
+    Event,
+    GroupLog,
+    Left,
+    Qualities,
+    Record,
+    Row,
+    Started,
+    Table,
+    Tables,
+    flags_of,
+)
+
+from . import messages as m
+from .settings import NameGameSettings
 
 
 class Network:
     """One game's moves and summary, read from its events."""
 
-    def __init__(self, settings: NameGameSettings, started: Started, conduct: Everyone) -> None:
+    def __init__(self, settings: NameGameSettings, started: Started, quality: Qualities) -> None:
         self.settings = settings.treated(started.treatment)
-        self.started, self.conduct = started, conduct
+        self.started, self.quality = started, quality
         self.seated = m.Seated([], [], [], [], [])
         self.moves: list[dict[str, Any]] = []
         self.summary: dict[str, Any] = {"dropouts": 0}
@@ -83,8 +95,8 @@ class Network:
         self._open[named.seat] |= vars(named) | self._occupant(named.seat)
         self._open[named.seat] |= {"seat": named.seat + 1, "server_ms": server_ms}
         if person := self._people[named.seat]:
-            self.conduct[person].note(named.response_ms, server_ms)
-            self.conduct[person].pasted |= named.pasted
+            self.quality[person].note(named.response_ms, server_ms)
+            self.quality[person].pasted |= named.pasted
 
     def _resolve(self, resolved: m.Resolved, record: Record) -> None:
         sides = [self._open.pop(seat) for seat in resolved.seats]
@@ -145,7 +157,7 @@ def _share(flags: list[bool]) -> float | None:
     return fmean(flags) if flags else None
 
 
-def read(game: Game, settings: NameGameSettings, everyone: Everyone) -> Tables:
+def read(game: GroupLog, settings: NameGameSettings, everyone: Qualities) -> Tables:
     network = Network(settings, game.started, everyone)
     for record, event in game.events:
         network.read(record, event)
@@ -158,7 +170,6 @@ def read(game: Game, settings: NameGameSettings, everyone: Everyone) -> Tables:
 MOVES = Table(
     "name_game_moves",
     "one seat's side of an interaction",
-    ("name_game",),
     (
         GROUP,
         Column("interaction", "integer", "From 1, in order of ending. Both sides share it."),
@@ -196,7 +207,6 @@ MOVES = Table(
 GROUPS = Table(
     "name_game_groups",
     "a network",
-    ("name_game",),
     (
         GROUP,
         Column("treatment", "text", "The settings that its treatment changed, in JSON."),

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from coordlab.cli import COMMANDS, main
+from coordlab.studies import load_studies
 from docs.generate import pages
-from models.studies import load_studies
 from tests.conftest import ROOT
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,20 +10,19 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import coordlab
+from coordlab.catalog import find_game
 from coordlab.cli import COMMANDS, build_parser
+from coordlab.server.exports.files import write_export
+from coordlab.server.log import open_log
+from coordlab.server.recruiting.id_lists import parse_ids
+from coordlab.server.store import Store
+from coordlab.studies import amend, load_studies, parse_change, presets, resolve
+from coordlab.testing import Table
+from mind_reading.sequence_file import read_sequences
 from models.edge_list import read_edge_list
 from models.errors import InputError
-from models.games.catalog import DESIGNS
-from models.games.mind_reading.sequence_file import read_sequences
 from models.predictions.frozen import read_frozen
-from models.presets import PRESETS
-from models.studies import amend, load_studies, parse_change, resolve
-from study.exports.files import write_export
-from study.log import open_log
-from study.recruiting.id_lists import parse_ids
-from study.store import Store
 from tests.games.test_directing import SMALL, under_way
-from tests.support.table import Table
 
 scratch = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
 
@@ -44,7 +43,7 @@ VALUES = st.recursive(
 )
 
 
-def messages_for(design):
+def messages_for(game):
     def like(command):
         [kind] = get_args(command.model_fields["type"].annotation)
         plausible = (
@@ -55,9 +54,9 @@ def messages_for(design):
         fields = {name: plausible | VALUES for name in command.model_fields if name != "type"}
         return st.fixed_dictionaries({"type": st.just(kind)}, optional=fields)
 
-    shaped = st.one_of([like(command) for command in design.commands])
+    shaped = st.one_of([like(command) for command in game.commands])
     valid = st.one_of(
-        [st.builds(command).map(lambda c: c.model_dump()) for command in design.commands]
+        [st.builds(command).map(lambda c: c.model_dump()) for command in game.commands]
     )
     return (shaped | valid | VALUES).map(json.dumps) | st.text()
 
@@ -67,9 +66,9 @@ def messages_for(design):
 @given(data=st.data())
 def test_no_socket_message_breaks_a_game(game, data):
     table = under_way(game, 76 if game == "color_guess" else 12)
-    for text in data.draw(st.lists(messages_for(DESIGNS[game]), min_size=30, max_size=60)):
+    for text in data.draw(st.lists(messages_for(find_game(game)), min_size=30, max_size=60)):
         try:
-            command = table.session.design.parse(text)
+            command = table.session.game.parse(text)
         except ValueError:
             continue
         table.do("a", command)
@@ -77,7 +76,7 @@ def test_no_socket_message_breaks_a_game(game, data):
     table.check_refold()
 
 
-@pytest.mark.parametrize("game", DESIGNS)
+@pytest.mark.parametrize("game", SMALL)
 @scratch
 @given(data=st.data())
 def test_no_setting_gets_past_without_a_message(game, data):
@@ -94,7 +93,7 @@ def test_no_setting_gets_past_without_a_message(game, data):
     st.sampled_from(list(COMMANDS)),
     st.lists(
         st.text(max_size=8)
-        | st.sampled_from([*PRESETS, "--set", "--out", "--players", "a=[", "-1"])
+        | st.sampled_from([*presets(), "--set", "--out", "--players", "a=[", "-1"])
     ),
 )
 def test_no_command_line_ends_in_a_traceback(command, words):

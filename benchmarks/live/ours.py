@@ -13,15 +13,15 @@ from random import Random
 from typing import Any
 
 from benchmarks.live.meter import cpu_seconds, megabytes
+from coordlab.catalog import find_game
 from coordlab.rehearsal.audit import percentiles
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.seat import Seat, Tally
 from coordlab.rehearsal.server import LocalServer
-from models.games.catalog import DESIGNS
-from models.studies import resolve
-from study.log import open_log
-from study.store import Store
-from tests.support.table import Table
+from coordlab.server.log import open_log
+from coordlab.server.store import Store
+from coordlab.studies import resolve
+from coordlab.testing import Table
 
 Disturbance = Callable[[LocalServer, Mapping[str, str]], object]
 
@@ -41,7 +41,7 @@ def measure(
     """
     url, database_pid = database
     settings, rng, tally = resolve(study, changes), Random(0), Tally()
-    design = DESIGNS[settings.game]
+    game = find_game(settings.game)
     with (
         _serve(url, earlier) as server,
         ThreadPoolExecutor(3) as threads,
@@ -52,8 +52,8 @@ def measure(
         seats = [
             Seat(
                 server.url.replace("http", "ws") + path,
-                design.player(settings, design.default_model, rng),
-                design.move,
+                game.new_player(settings, game.default_model, rng),
+                game.commands[0],
                 lambda: rng.uniform(*think),
                 tally,
             )

@@ -18,7 +18,7 @@ from benchmarks.live.meter import cpu_seconds, megabytes
 from coordlab.rehearsal.audit import percentiles
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import LocalServer
-from study.store import Store
+from coordlab.server.store import Store
 from tests.support.otree_server import OtreeServer
 
 PROJECT = Path(__file__).parent.parent / "baselines" / "otree"

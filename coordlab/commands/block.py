@@ -46,7 +46,7 @@ def block(
 
 def run(args: argparse.Namespace) -> None:
     from coordlab.output import print_json
-    from study.recruiting.blocklist import list_file
+    from coordlab.server.recruiting.blocklist import list_file
 
     if args.out and Path(args.out).exists() and not args.overwrite:
         raise InputError(f"{args.out} exists; choose another name, or add --overwrite")
@@ -66,9 +66,9 @@ def run(args: argparse.Namespace) -> None:
 def _block(
     files: Sequence[str | Path], ids: Sequence[str], remove: bool, data: str | Path | None
 ) -> tuple[dict[str, str], int, int]:
+    from coordlab.server.recruiting.blocklist import change_list, to_keep_out
+    from coordlab.server.recruiting.id_lists import MAX_BYTES, parse_ids
     from coordlab.stores import existing_store
-    from study.recruiting.blocklist import change_list, to_keep_out
-    from study.recruiting.id_lists import MAX_BYTES, parse_ids
 
     store = existing_store(data)
     given = parse_ids("\n".join(map(str, ["id", *ids])).encode()) if ids else []

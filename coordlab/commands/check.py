@@ -61,17 +61,16 @@ def _findings(
     study: str | None, data: str | Path | None, minutes: float | None, changes: Mapping[str, Any]
 ) -> list[Finding]:
     from coordlab.readiness import host, pay_rate, wording
-    from models.presets import PRESETS
-    from models.studies import load_studies, resolve
+    from coordlab.server.store import Store
+    from coordlab.studies import load_studies, presets, resolve
     from models.text_files import studies_file
-    from study.store import Store
 
     if minutes is not None and not 0.1 <= minutes <= 1440:
         raise InputError(f"minutes must be from 0.1 to 1,440, not {minutes:g}")
     store = Store.from_environment(data)
     found = [host.check_storage(store), host.check_secrets(store)]
     studies = load_studies()
-    own = [name for name, its in studies.items() if name not in PRESETS and not its.demo]
+    own = [name for name, its in studies.items() if name not in presets() and not its.demo]
     found += [
         Finding("studies", "warn" if study else "fail", why) for why in studies.broken.values()
     ]

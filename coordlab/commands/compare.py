@@ -55,6 +55,7 @@ def compare(
     `results["models"]` and the rest of `results.tables` are DataFrames, and
     `results.figure("final_answers")` is a matplotlib figure.
     """
+    from coordlab.catalog import load_games
     from coordlab.output import progress_bar
     from models.analysis.comparison import compare_path
     from models.analysis.options import Options
@@ -74,7 +75,10 @@ def compare(
         progress=progress_bar,
     )
     if prereg is None:
-        results = compare_path(Path(path).expanduser(), options, game)
+        analyses = {
+            name: one.load("analysis") for name, one in load_games().items() if one.analysis
+        }
+        results = compare_path(Path(path).expanduser(), options, analyses, game)
     else:
         results = _against_plan(Path(path).expanduser(), Path(prereg), options)
     if out is not None:
@@ -85,6 +89,8 @@ def compare(
 
 
 def _against_plan(path: Path, file: Path, options: "Options") -> "Results":
+    from coordlab.catalog import find_game
+    from coordlab.protocols import protocol_of
     from models.analysis.registration.plan import Plan
     from models.analysis.registration.report import compare_registered
     from models.predictions.frozen import locate, read_frozen
@@ -93,7 +99,10 @@ def _against_plan(path: Path, file: Path, options: "Options") -> "Results":
     if changed or options.remember_first or options.models or options.columns:
         raise InputError("a preregistration fixes the models and their options; drop those options")
     frozen = read_frozen(locate(str(file.expanduser()), Path()))
-    return compare_registered(path, frozen, options)
+    protocol = protocol_of(frozen)
+    return compare_registered(
+        path, frozen, protocol, find_game(frozen["game"]).load("analysis"), options
+    )
 
 
 def _listed(text: str) -> list[str]:

@@ -30,8 +30,8 @@ def forget(
     """Returns the `participant` codes that were theirs."""
     import pandas as pd
 
+    from coordlab.server.recruiting.forgetting import forget_person
     from coordlab.stores import existing_store
-    from study.recruiting.forgetting import forget_person
 
     codes = forget_person(existing_store(data), who, keep_blocked=keep_blocked, unpaid=unpaid)
     return pd.DataFrame({"participant": codes})

@@ -25,7 +25,7 @@ from models.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from study.recruiting.payments import Payments
+    from coordlab.server.recruiting.payments import Payments
 
 RETURN_FIRST = (
     'Those marked "ask to return" have the fee in their bonus. Pay it once they have returned the '
@@ -53,8 +53,8 @@ def pay(
     """A row for everyone, with their `status`. With `out`, a batch is issued and written there."""
     import pandas as pd
 
-    from study.recruiting.overview import totals
-    from study.recruiting.sheets import COLUMNS
+    from coordlab.server.recruiting.overview import totals
+    from coordlab.server.recruiting.sheets import COLUMNS
 
     payments, _ = _pay(data, out, sessions, batch, submissions)
     for trouble in totals(payments)["unreadable"]:
@@ -69,8 +69,8 @@ def pay(
 
 def run(args: argparse.Namespace) -> None:
     from coordlab.output import print_json, print_table
-    from study.recruiting.overview import totals
-    from study.recruiting.payments import SUMMARY_AMOUNTS, summarise
+    from coordlab.server.recruiting.overview import totals
+    from coordlab.server.recruiting.payments import SUMMARY_AMOUNTS, summarise
 
     payments, files = _pay(args.data, args.out, args.session, args.batch, args.submissions)
     shown, unpaid = totals(payments), sum(not payment.real for payment in payments)
@@ -120,12 +120,12 @@ def _pay(
     batch: int | None,
     submissions: str | Path | None,
 ) -> "tuple[Payments, list[str]]":
+    from coordlab.server.drafts import draft_folder
+    from coordlab.server.recruiting.batches import issue_batch, members
+    from coordlab.server.recruiting.id_lists import MAX_BYTES, parse_submissions
+    from coordlab.server.recruiting.payments import read_payments
+    from coordlab.server.recruiting.sheets import batch_files
     from coordlab.stores import existing_store
-    from study.drafts import draft_folder
-    from study.recruiting.batches import issue_batch, members
-    from study.recruiting.id_lists import MAX_BYTES, parse_submissions
-    from study.recruiting.payments import read_payments
-    from study.recruiting.sheets import batch_files
 
     store = existing_store(data)
     if batch is not None and (sessions or not out):

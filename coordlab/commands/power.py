@@ -42,11 +42,11 @@ def power(
     `search` has `rounds`, `ratio` and `count`. The other options are the command's.
     """
     from coordlab.output import working
+    from coordlab.protocols import protocol_for
+    from coordlab.studies import amend, resolve
     from models.analysis.registration.budget import Allowances
-    from models.analysis.registration.catalog import protocol_for
     from models.analysis.registration.planning import check_aim, plan_sample
     from models.analysis.report import check_room, write_report
-    from models.studies import amend, resolve
 
     shares = {"attrition": attrition, "surplus": surplus, "platform_fee": platform_fee}
     allowances, plan = Allowances.checked(shares), plan | {"models": models}
@@ -73,8 +73,8 @@ def power(
 
 def _search(protocol: "Protocol", wanted: Mapping[str, Any]) -> list[str]:
     from coordlab.output import progress_bar
-    from models.analysis.registration.sequences import TRIES, best_sequences
-    from models.games.mind_reading.sequences import Draw
+    from mind_reading.search import TRIES, best_sequences
+    from models.sequences import Draw
 
     if protocol.settings.game != "mind_reading" or protocol.plan.treatments:
         raise InputError("--search is for two --models in the mind-reading game")

@@ -66,9 +66,9 @@ def predict(
 def _conditions(
     study: str, settings: Mapping[str, Any] | None, sequences: str | Sequence[str] | None
 ) -> dict[str, list[str]]:
-    from models.games.mind_reading.sequences import parse_sequence
-    from models.games.mind_reading.settings import MindReadingSettings
-    from models.studies import resolve
+    from coordlab.studies import resolve
+    from mind_reading.settings import MindReadingSettings
+    from models.sequences import parse_sequence
 
     resolved = resolve(study, settings)
     if not isinstance(resolved, MindReadingSettings):

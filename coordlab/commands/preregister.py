@@ -32,11 +32,11 @@ def preregister(
 ) -> "Results":
     """Write the frozen file and its document. The other options are the command's."""
     from coordlab.output import working
-    from models.analysis.registration.catalog import protocol_for
+    from coordlab.protocols import protocol_for
+    from coordlab.studies import resolve
     from models.analysis.registration.document import document
     from models.analysis.registration.freezing import as_text, freeze
     from models.analysis.report import check_free, standalone_page
-    from models.studies import resolve
 
     file = Path(out).expanduser()
     if file.suffix.lower() != ".json":
@@ -58,12 +58,13 @@ def preregister(
 def verify(file: str | Path) -> dict[str, Any]:
     """Check the hash, and recompute. `file` may be a preset's name, for the file that it ships."""
     from coordlab.output import working
+    from coordlab.protocols import protocol_of
     from models.analysis.registration.freezing import differences
     from models.predictions.frozen import locate, read_frozen
 
     frozen = read_frozen(locate(str(Path(file).expanduser()), Path()))
     with working("Recomputing"):
-        found = differences(frozen)
+        found = differences(frozen, protocol_of(frozen))
     facts = {key: frozen[key] for key in ("hash", "study", "created_utc", "code_version")}
     return {"verified": not found, **facts, "differences": found}
 

@@ -20,6 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from coordlab.server import serve
+    from coordlab.serving import serve
 
     serve(args.host, args.port, args.data, as_json=args.json)

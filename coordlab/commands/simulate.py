@@ -77,7 +77,7 @@ def _sweep(
         check_room(folder, overwrite=overwrite)  # before the long work
     study = None
     if name not in GAMES or as_study or changes:
-        from models.studies import resolve
+        from coordlab.studies import resolve
 
         study = resolve(name, changes)
     sweep: Sweep = _game(name).sweep(study, **options)
@@ -91,12 +91,12 @@ def _sweep(
 def _game(name: str) -> ModuleType:
     game = name
     if name not in GAMES:
-        from models.studies import resolve
+        from coordlab.studies import resolve
 
         game = resolve(name).game
         if game not in GAMES:
             raise InputError(f"{name} has exact predictions: use coordlab predict {name}")
-    return import_module(f"{__name__}.{game}")
+    return import_module(f"{game}.simulation")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from random import Random
 
-from models.games.commands import Connect
-from models.games.design import Think
-from models.games.machine import Command
-from models.games.session import Session
-from models.games.timers import Timers
+from coordlab.engine.commands import Connect
+from coordlab.engine.machine import Command, Think
+from coordlab.engine.session import Session
+from coordlab.engine.timers import Timers
 
 Turn = tuple[float, str, Command | None]  # no command means that only the clock moves
 
@@ -20,9 +19,9 @@ def autoplay(
     start: float = 0.0,
 ) -> Iterator[Turn]:
     """Yield each turn for the caller to run on the session, until nobody is left in play."""
-    design, now = session.design, start
+    game, now = session.game, start
     players = {
-        code: design.player(session.settings, model or design.default_model, rng)
+        code: game.new_player(session.settings, model, rng)
         for code, person in session.people.items()
         if person.in_play
     }

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from models.games.machine import Command
+from coordlab.engine.machine import Command
 
 # From pages and the hub. No socket can send these.
 

@@ -1,17 +1,16 @@
 """Events that belong to the session, whichever game it plays. Amounts are in cents."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
-from models.games.machine import Event
+from coordlab.engine.machine import Event
 
 Outcome = Literal["finished", "dropped", "interrupted", "not_seated", "no_consent"]
 Source = Literal["live", "pilot", "demo", "rehearsal"]
 OUTAGE = "outage"  # the reason of someone who never came back after one
 
 
-@dataclass(frozen=True)
-class Opened(Event, kind="opened"):
+class Opened(Event, kind="opened", shared=True):
     """The first event of a session: all that is needed to read the rest."""
 
     study: str
@@ -26,49 +25,42 @@ class Opened(Event, kind="opened"):
     files: dict[str, str] = field(default_factory=dict)  # each stored file's hash, by its setting
 
 
-@dataclass(frozen=True)
-class Arrived(Event, kind="arrived"):
+class Arrived(Event, kind="arrived", shared=True):
     person: str
 
 
-@dataclass(frozen=True)
-class Consented(Event, kind="consented"):
+class Consented(Event, kind="consented", shared=True):
     person: str
 
 
-@dataclass(frozen=True)
-class QuizAnswered(Event, kind="quiz_answered"):
+class QuizAnswered(Event, kind="quiz_answered", shared=True):
     person: str
     answers: dict[str, str]
     wrong: list[str]
 
 
-@dataclass(frozen=True)
-class Connected(Event, kind="connected"):
+class Connected(Event, kind="connected", shared=True):
     """Their first open tab on the game page."""
 
     person: str
 
 
-@dataclass(frozen=True)
-class Disconnected(Event, kind="disconnected"):
+class Disconnected(Event, kind="disconnected", shared=True):
     """Their last open tab on the game page is gone."""
 
     person: str
     by_outage: bool = False
 
 
-@dataclass(frozen=True)
-class SharedBrowser(Event, kind="shared_browser"):
+class SharedBrowser(Event, kind="shared_browser", shared=True):
     """Their browser has come under another ID too. `twins` are its other places in this session."""
 
     person: str
     twins: list[str]
 
 
-@dataclass(frozen=True)
-class Started(Event, kind="started"):
-    """The door lets these people into a new game."""
+class Started(Event, kind="started", shared=True):
+    """These people are admitted to a new game."""
 
     game: int
     people: list[str]
@@ -76,8 +68,7 @@ class Started(Event, kind="started"):
     waiting_pay: dict[str, int]
 
 
-@dataclass(frozen=True)
-class Left(Event, kind="left"):
+class Left(Event, kind="left", shared=True):
     """Each person leaves once, with what they earned where they were."""
 
     person: str
@@ -92,49 +83,41 @@ class Left(Event, kind="left"):
         return self.outcome == "dropped" or self.reason == OUTAGE
 
 
-@dataclass(frozen=True)
-class CameBack(Event, kind="came_back"):
+class CameBack(Event, kind="came_back", shared=True):
     """In time to show that they had not vanished when they were sent away."""
 
     person: str
 
 
-@dataclass(frozen=True)
-class Faulted(Event, kind="faulted"):
+class Faulted(Event, kind="faulted", shared=True):
     """An error in our code. The game ends, and its players keep their earnings."""
 
     error: str
 
 
-@dataclass(frozen=True)
-class Ended(Event, kind="ended"):
+class Ended(Event, kind="ended", shared=True):
     """Everyone has left the game."""
 
 
-@dataclass(frozen=True)
-class Surveyed(Event, kind="surveyed"):
+class Surveyed(Event, kind="surveyed", shared=True):
     person: str
     answers: dict[str, str]
     pasted: bool
 
 
-@dataclass(frozen=True)
-class Debriefed(Event, kind="debriefed"):
+class Debriefed(Event, kind="debriefed", shared=True):
     person: str
 
 
-@dataclass(frozen=True)
-class Paused(Event, kind="paused"):
+class Paused(Event, kind="paused", shared=True):
     """The experimenter stops the session's clock, or starts it again."""
 
     paused: bool
 
 
-@dataclass(frozen=True)
-class SessionClosed(Event, kind="session_closed"):
+class SessionClosed(Event, kind="session_closed", shared=True):
     """The experimenter has ended the session. Everyone leaves, and nobody else may enter."""
 
 
-@dataclass(frozen=True)
-class ClockRead(Event, kind="clock_read"):
+class ClockRead(Event, kind="clock_read", shared=True):
     """Marks the time while all is quiet, so that a restart does not wipe out a long wait."""

@@ -10,11 +10,12 @@
 - Time is the session's clock, in seconds. It stands still during an outage or a pause.
 """
 
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Protocol, dataclass_transform
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -22,16 +23,27 @@ View = dict[str, Any]
 Milliseconds = Annotated[int, Field(ge=0, le=10**9)]
 
 
-@dataclass(frozen=True)
+def home_of(kind: type) -> str:
+    """The last name of the package that defines this class, which for a game is the game's."""
+    return str(sys.modules[kind.__module__].__package__).rpartition(".")[2]
+
+
+@dataclass_transform(frozen_default=True)
 class Event:
-    """Something that happened. `kind` names it in the log, so it never changes."""
+    """Something that happened, as a frozen dataclass.
+
+    The log names it by its game and its `kind`, so neither can change once there is data.
+    """
 
     kind: ClassVar[str]
     by_kind: ClassVar[dict[str, type["Event"]]] = {}
+    shared: ClassVar[bool]  # it concerns the session, and is not one machine's own business
 
-    def __init_subclass__(cls, kind: str) -> None:
-        cls.kind = kind
-        Event.by_kind[kind] = cls
+    def __init_subclass__(cls, kind: str, shared: bool = False) -> None:
+        cls.kind, cls.shared = kind if shared else f"{home_of(cls)}.{kind}", shared
+        if other := Event.by_kind.get(cls.kind):
+            raise TypeError(f"{cls.__name__} and {other.__name__} are both of kind {cls.kind!r}")
+        Event.by_kind[cls.kind] = dataclass(frozen=True)(cls)
 
 
 Events = Iterator[Event]
@@ -53,7 +65,7 @@ class Refusal(Exception):
 
 
 class Machine(ABC):
-    """A game, or the door through which people enter games."""
+    """One group's game, or the admission that forms the groups."""
 
     @abstractmethod
     def apply(self, event: Event, now: float) -> Iterable[str]:
@@ -74,11 +86,11 @@ class Machine(ABC):
         return None
 
     def admits_more(self) -> bool:
-        """For a door: could a newcomer still get a game?"""
+        """For admission: could a newcomer still get a game?"""
         return True
 
     def can_fill_a_game(self) -> bool:
-        """For a door: could newcomers get one without the experimenter's help?"""
+        """For admission: could newcomers get one without the experimenter's help?"""
         return self.admits_more()
 
     def was_ignored_by(self, person: str) -> bool:
@@ -91,6 +103,19 @@ class Machine(ABC):
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
+
+
+Think = Callable[[], float]  # draws the seconds that a person takes over a choice
+
+
+class ScriptedPlayer(Protocol):
+    """Stands in for a participant in rehearsals and tests. It sees only what a browser sees."""
+
+    def notice(self, view: View, think: Think) -> float | None:
+        """Take in a view while idle. Return the seconds until it acts, or None to go on waiting."""
+
+    def act(self, view: View) -> Command | None:
+        """The command for the view as it stands by then, if one is still called for."""
 
 
 def seconds_left(deadline: float, now: float) -> float:

@@ -7,8 +7,8 @@
 
 from dataclasses import replace
 
-from models.games.events import OUTAGE, Left
-from models.games.person import Person
+from coordlab.engine.events import OUTAGE, Left
+from coordlab.engine.person import Person
 
 # We cannot see who is reading the instructions or reloading. They show it by coming back this soon.
 BACK_WITHIN_SECONDS = 600

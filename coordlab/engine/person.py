@@ -1,23 +1,23 @@
-"""One participant's path: consent, instructions, the door, a game, survey, debrief, done."""
+"""One participant's path: consent, instructions, admission, a game, survey, debrief, done."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from models.games import commands, events
-from models.games.events import Outcome
-from models.games.machine import Command, Event, Refusal
-from models.games.settings import StudySettings
-from models.money import to_cents
+from coordlab.engine import commands, events
+from coordlab.engine.events import Outcome
+from coordlab.engine.machine import Command, Event, Refusal
+from coordlab.engine.money import to_cents
+from coordlab.engine.settings import StudySettings
 
 Stage = Literal["consent", "instructions", "waiting", "playing", "survey", "debrief", "done"]
-DOOR = 0  # the number under which a session keeps its door; games count from 1
+ADMISSION = 0  # the number of that machine in a session; games count from 1
 
 
 @dataclass
 class Person:
     code: str
     stage: Stage = "consent"
-    game: int = DOOR
+    game: int = ADMISSION
     consented: bool = False
     qualified: bool = False  # passed the comprehension check
     present: bool = False
@@ -98,7 +98,7 @@ class Person:
             self.stage = "survey" if left.outcome == "finished" and settings.survey else "debrief"
 
     def credit(self, earned: int) -> None:
-        if self.game == DOOR:
+        if self.game == ADMISSION:
             self.waiting_pay = earned
         else:
             self.game_pay = earned

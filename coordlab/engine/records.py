@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from coordlab.engine.events import Started
+from coordlab.engine.machine import Event
 from models.errors import InputError
-from models.games.machine import Event
 
 FORMAT = 2
 
@@ -23,6 +25,19 @@ class Record(NamedTuple):
     kind: str
     data: str
 
+    @classmethod
+    def of(
+        cls,
+        event: Event,
+        session: str,
+        seq: int,
+        game: int,
+        clock: float,
+        time: float,
+        cause: tuple[str | None, int | None] = (None, None),
+    ) -> "Record":
+        return cls(session, seq, game, clock, time, *cause, FORMAT, event.kind, encode(vars(event)))
+
     def event(self) -> Event:
         if self.format > FORMAT or self.kind not in Event.by_kind:
             raise InputError("it was written by a newer coordlab; upgrade")
@@ -31,6 +46,15 @@ class Record(NamedTuple):
     def seconds_since(self, earlier: "Record") -> float:
         """By the session's clock. Format 1 keeps the durations that it has always been given."""
         return self.clock - earlier.clock if self.format > 1 else self.time - earlier.time
+
+
+@dataclass
+class GroupLog:
+    """All that happened in one group's game, from which its tables are made."""
+
+    started: Started
+    events: list[tuple[Record, Event]] = field(default_factory=list)
+    over: bool = False
 
 
 class Unreadable(InputError):

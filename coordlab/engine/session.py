@@ -1,8 +1,8 @@
-"""A whole session as one pure state machine: its people, its door and its running games.
+"""A whole session as one pure state machine: its people, their admission and its running games.
 
-- A person is in one machine at a time: the door, then at most one game.
+- A person is in one machine at a time: admission, then at most one game.
 - A person leaves once, with one outcome.
-- No machine notices an outage or a pause. The clock stands still, and the door waits.
+- No machine notices an outage or a pause. The clock stands still, and admission waits.
 - An error in a game ends that game alone, and its players keep their earnings.
 - A game that has ended leaves memory.
 """
@@ -12,12 +12,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from models.games import commands, events
-from models.games.catalog import DESIGNS
-from models.games.machine import Command, Event, Events, Machine, Refusal, View
-from models.games.outcomes import judge
-from models.games.person import DOOR, Person
-from models.games.timers import Timers
+from coordlab.engine import commands, events
+from coordlab.engine.game import Game
+from coordlab.engine.machine import Command, Event, Events, Machine, Refusal, View
+from coordlab.engine.outcomes import judge
+from coordlab.engine.person import ADMISSION, Person
+from coordlab.engine.timers import Timers
 
 logger = logging.getLogger(__name__)
 
@@ -36,18 +36,14 @@ class Step:
     refusal: str | None = None
 
 
-def is_shared(event: Event) -> bool:
-    """Does it concern the session? Any other event is one machine's own business."""
-    return type(event).__module__ == events.__name__
-
-
 class Session:
-    def __init__(self, opened: events.Opened) -> None:
-        self.opened = opened
-        self.design = DESIGNS[opened.game]
-        self.settings = self.design.settings.model_validate(opened.settings).carrying(opened.rules)
+    def __init__(self, opened: events.Opened, game: Game) -> None:
+        self.opened, self.game = opened, game
+        self.settings = game.settings.model_validate(opened.settings).carrying(opened.rules)
         self.people: dict[str, Person] = {}
-        self.machines: dict[int, Machine] = {DOOR: self.design.door(self.settings, opened.places)}
+        self.machines: dict[int, Machine] = {
+            ADMISSION: game.admission(self.settings, opened.places)
+        }
         self.timers = Timers[int]()
         self.faults: list[tuple[int, str]] = []
         self.last_heard: dict[str, float] = {}  # each person's last form or change of connection
@@ -61,7 +57,7 @@ class Session:
 
     def admits_more(self) -> bool:
         has_room = not self.closed and self.places_taken < self.opened.places
-        return has_room and self.machines[DOOR].admits_more()
+        return has_room and self.machines[ADMISSION].admits_more()
 
     def run(self, code: str, command: Command, step: Step) -> None:
         """Carry out one person's command, and all that follows from it."""
@@ -69,17 +65,17 @@ class Session:
         step.caused_from = len(step.events)
         step.touched.add(code)
         if code not in self.people and isinstance(command, commands.Arrive):
-            self._record(DOOR, [events.Arrived(code)], step)
+            self._record(ADMISSION, [events.Arrived(code)], step)
         if not (person := self.people.get(code)):
             return
         match command:
             case commands.ShareBrowser():
-                self._drive(DOOR, iter([events.SharedBrowser(code, command.twins)]), step)
+                self._drive(ADMISSION, iter([events.SharedBrowser(code, command.twins)]), step)
             case commands.Arrive() | commands.Consent() if self._is_too_late(person):
                 self._dismiss([person], "session_ended" if self.closed else "full", step)
             case commands.Arrive():
                 if person.back_by is not None and step.now < person.back_by:
-                    self._record(DOOR, [events.CameBack(code)], step)
+                    self._record(ADMISSION, [events.CameBack(code)], step)
             case _:
                 self._drive(person.game, self._decide(person, command, step), step)
         self.tick(step)
@@ -93,19 +89,23 @@ class Session:
             case commands.Pause(paused=self.paused):
                 step.refusal = f"The session is already {'paused' if self.paused else 'running'}."
             case commands.Pause():
-                self._drive(DOOR, iter([events.Paused(command.paused)]), step)
+                self._drive(ADMISSION, iter([events.Paused(command.paused)]), step)
             case commands.Remove():
                 if (person := self.people.get(command.person)) and not person.outcome:
                     self._dismiss([person], "removed", step)
                 else:
                     step.refusal = "They have already left." if person else "Nobody has that code."
             case commands.EndSession():
-                self._record(DOOR, [events.SessionClosed()], step)
+                self._record(ADMISSION, [events.SessionClosed()], step)
                 self._dismiss(self.people.values(), "session_ended", step)
             case _ if self.paused:
                 step.refusal = "Resume the session first."
             case _:
-                self._drive(DOOR, self.machines[DOOR].decide("", command, step.now, step.rng), step)
+                self._drive(
+                    ADMISSION,
+                    self.machines[ADMISSION].decide("", command, step.now, step.rng),
+                    step,
+                )
         self.tick(step)
 
     def tick(self, step: Step) -> None:
@@ -114,7 +114,7 @@ class Session:
             self._drive(number, iter(()), step)
 
     def mark_time(self, step: Step) -> None:
-        self._record(DOOR, [events.ClockRead()], step)
+        self._record(ADMISSION, [events.ClockRead()], step)
 
     def resume(self, step: Step) -> None:
         """After a refold, stand still until `go_on`, so that browsers can come back first."""
@@ -135,14 +135,14 @@ class Session:
 
     def apply(self, number: int, event: Event, now: float) -> Iterable[str]:
         """Record an event of game `number`, and return the people whose view it changes."""
-        if not is_shared(event):
+        if not event.shared:
             return self.machines[number].apply(event, now)
         codes = [event.person] if hasattr(event, "person") else []
         match event:
             case events.Arrived():
                 self.people[event.person] = Person(event.person)
             case events.Started():
-                self.machines[event.game] = self.design.game(self.settings, event)
+                self.machines[event.game] = self.game.machine(self.settings, event)
                 self.timers.set(event.game, now)
                 codes = event.people
             case events.Paused() | events.SessionClosed():
@@ -152,7 +152,7 @@ class Session:
             case events.Ended() | events.Faulted():
                 if isinstance(event, events.Faulted):
                     self.faults.append((number, event.error))
-                if number != DOOR:
+                if number != ADMISSION:
                     self.machines.pop(number, None)
                     self.timers.set(number, None)
         for person in (self.people[code] for code in codes):
@@ -162,12 +162,12 @@ class Session:
             if not isinstance(event, events.SharedBrowser):
                 self.last_heard[person.code] = now
         if isinstance(event, events.Left) and not self.people[event.person].holds_place:
-            return codes  # the door never counted on them
+            return codes  # admission never counted on them
         touched = list(codes)
         if number in self.machines:
             touched += self.machines[number].apply(event, now)
-        if number != DOOR and isinstance(event, events.Left):  # the door counts who is still in
-            touched += self.machines[DOOR].apply(event, now)
+        if number != ADMISSION and isinstance(event, events.Left):  # it counts who is still in
+            touched += self.machines[ADMISSION].apply(event, now)
         return touched
 
     def view(self, code: str, now: float) -> View:
@@ -197,7 +197,7 @@ class Session:
             for code in inside
             if machine
         ]
-        ended = [events.Ended()] if machine and number != DOOR else []
+        ended = [events.Ended()] if machine and number != ADMISSION else []
         self._record(number, [events.Faulted(repr(error)), *leaving, *ended], step)
 
     def _decide(self, person: Person, command: Command, step: Step) -> Events:
@@ -225,8 +225,10 @@ class Session:
             case _:
                 yield from machine.decide(person.code, command, step.now, step.rng)
 
-    def _door_waits(self) -> bool:
-        return self.paused or any(self.people[code].game == DOOR for code in self.awaited or ())
+    def _admission_waits(self) -> bool:
+        return self.paused or any(
+            self.people[code].game == ADMISSION for code in self.awaited or ()
+        )
 
     def _is_too_late(self, person: Person) -> bool:
         return person.stage == "consent" and not self.admits_more()
@@ -239,7 +241,7 @@ class Session:
             left = events.Left(person.code, person.dismissal(reason), reason, earned)
             self._record(person.game, [left], step)
         if self.closed:
-            for number in sorted(self.machines.keys() - {DOOR}):
+            for number in sorted(self.machines.keys() - {ADMISSION}):
                 self._record(number, [events.Ended()], step)
         for number in {person.game for person in leaving}:
             self._drive(number, iter(()), step)
@@ -252,8 +254,8 @@ class Session:
             except Refusal as refusal:
                 step.refusal = str(refusal)
                 return
-            if number == DOOR and self._door_waits():
-                self.timers.set(DOOR, None)
+            if number == ADMISSION and self._admission_waits():
+                self.timers.set(ADMISSION, None)
                 return
             if machine := self.machines.get(number):
                 self._record(number, machine.advance(step.now, step.rng), step)

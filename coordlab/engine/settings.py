@@ -7,8 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PrivateAttr, StringConstraints
 
+from coordlab.engine.machine import home_of
+from coordlab.engine.money import format_money, to_cents
 from models.errors import InputError
-from models.money import format_money
 from models.validation import Strict
 
 Money = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=2)]
@@ -34,7 +35,7 @@ at the end."""
 
 class StudySettings(Strict):
     noun: ClassVar[str] = "setting"
-    game: ClassVar[str]
+    game: ClassVar[str]  # its name, which is that of the package that defines the settings
     pictures: ClassVar[tuple[str, ...]] = ()  # the settings that name one
     # Not a setting, so that no file or request can supply code to run.
     _rules: Mapping[str, str] = PrivateAttr(default_factory=dict)
@@ -92,6 +93,10 @@ class StudySettings(Strict):
     def money(self, cents: int) -> str:
         return format_money(cents, self.currency)
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.game = home_of(cls)
+
     @classmethod
     def read_files(cls, changes: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         """The changes, with any files that they name read in or checked."""
@@ -118,7 +123,22 @@ class StudySettings(Strict):
 
     def disclosures(self) -> dict[str, bool]:
         """What the debrief must own up to."""
-        raise NotImplementedError
+        return {}
+
+    def facts(self) -> dict[str, Any]:
+        """For the game's templates: each setting as people read it, and in `has`, if it is set.
+
+        `round_seconds` becomes `round_time`, and so on.
+        """
+        facts: dict[str, Any] = {"has": {name: bool(value) for name, value in self}}
+        for name, value in self:
+            if isinstance(value, Decimal):
+                facts[name] = self.money(to_cents(value))
+            elif name.endswith("_seconds") and value is not None:
+                facts[name.removesuffix("seconds") + "time"] = duration(value)
+            elif isinstance(value, bool | int | float | str):
+                facts[name] = f"{value:,}" if type(value) is int else value
+        return facts
 
     def full_group(self) -> int:
         return 1
@@ -133,8 +153,13 @@ class StudySettings(Strict):
 
     def moves_expected(self, people: int) -> int:
         """About how many moves this many people make, to pace a rehearsal."""
-        raise NotImplementedError
+        return people
 
     def hurried(self, dropouts: bool) -> dict[str, Any]:
         """Changes that shorten the game's waits, and with `dropouts` its patience too."""
-        raise NotImplementedError
+        return {}
+
+
+def duration(seconds: float) -> str:
+    in_minutes = seconds >= 120 and seconds % 60 == 0
+    return f"{seconds / 60:g} minutes" if in_minutes else f"{seconds:g} seconds"

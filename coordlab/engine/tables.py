@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Any, Literal
 
-from models.money import from_cents
+from coordlab.engine.money import from_cents
 from models.spreadsheet import protect
 
 Kind = Literal["word", "text", "integer", "number", "yes_no", "money", "time"]
@@ -62,7 +62,6 @@ SEAT = Column("seat", "integer", "The place in the network, from 1.")
 class Table:
     name: str
     unit: str  # what a row is
-    games: tuple[str, ...]  # empty for all
     own_columns: tuple[Column, ...]
 
     @property
@@ -71,9 +70,6 @@ class Table:
 
     def header(self) -> list[str]:
         return [column.name for column in self.columns]
-
-    def covers(self, game: str) -> bool:
-        return not self.games or game in self.games
 
     def cells(self, session: str, source: str, rows: Iterable[Row]) -> Iterator[list[str]]:
         """The rows as they stand in the file. A missing value is an empty cell."""
@@ -87,3 +83,16 @@ class Table:
 
 
 Tables = Iterator[tuple[Table, Iterable[Row]]]
+
+# The one table that games share.
+NETWORKS = Table(
+    "networks",
+    "an edge",
+    (
+        GROUP,
+        Column("game", "integer", "The game's number, where a group plays several. Else empty."),
+        Column("board", "integer", "The board's number, where a game has several. Else empty."),
+        Column("seat_a", "integer", "The lower seat."),
+        Column("seat_b", "integer", "The higher seat."),
+    ),
+)

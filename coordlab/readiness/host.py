@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from coordlab.readiness.finding import Finding
+from coordlab.server.log import open_log
+from coordlab.server.store import Store, given_secrets
 from models.errors import InputError
-from study.log import open_log
-from study.store import Store, given_secrets
 
 MIN_FREE_BYTES = 1_000_000_000
 MIN_SECRET_LENGTH = 12

@@ -1,16 +1,13 @@
 """How long a study takes and what it pays an hour, from one scripted run on a fake clock."""
 
 from math import ceil, sqrt
-from random import Random
 from statistics import median
 
+from coordlab.engine.events import Left
+from coordlab.engine.money import to_cents
+from coordlab.engine.settings import StudySettings
 from coordlab.readiness.finding import Finding
-from models.games import commands
-from models.games.autoplay import autoplay
-from models.games.events import Left, Opened
-from models.games.session import Session, Step
-from models.games.settings import StudySettings
-from models.money import to_cents
+from coordlab.testing import Table
 
 PROLIFIC_MINIMUM = {"GBP": 600, "USD": 800}  # an hour, from the fee alone
 THINK_SECONDS = 3.5
@@ -59,21 +56,11 @@ def _check_pay(settings: StudySettings, minutes: float, bonus: float) -> Finding
 def _play(settings: StudySettings) -> list[tuple[float, int]]:
     """The seconds in play and the cents earned, for each player who finishes."""
     people = settings.full_group() if settings.full_group() > 1 else FEWEST_PLAYERS
-    values = settings.model_dump(mode="json")
-    if "manual_start" in values:
-        values["manual_start"] = False
-    session, rng = Session(Opened("", settings.game, values, people, "rehearsal", "")), Random(0)
-    entry = (commands.Arrive(), commands.Consent(agreed=True))
-    for person in map(str, range(people)):
-        for form in (*entry, commands.AnswerQuiz(answers={}, wrong=[])):
-            session.run(person, form, Step(0.0, rng))
-    finishers = []
-    for now, person, command in autoplay(session, rng, think=lambda: THINK_SECONDS):
-        step = Step(now, rng)
-        if command:
-            session.run(person, command, step)
-        else:
-            session.tick(step)
-        leaving = (event for _, event in step.events if isinstance(event, Left))
-        finishers += [(now, left.earned) for left in leaving if left.outcome == "finished"]
-    return finishers
+    changes = settings.model_dump(mode="json")
+    if "manual_start" in changes:
+        changes["manual_start"] = False
+    table = Table(settings.game, people, **changes)
+    table.enter(*map(str, range(people)))
+    table.play_out(think=lambda: THINK_SECONDS)
+    leaving = table.history().of(Left)
+    return [(record.clock, left.earned) for record, left in leaving if left.outcome == "finished"]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from coordlab.engine.settings import CONSENT, StudySettings
 from coordlab.readiness.finding import Finding
+from coordlab.server.materials import PLAN, gather
+from coordlab.server.registration import hold_to_plan
 from models.errors import InputError
-from models.games.settings import CONSENT, StudySettings
-from study.materials import PLAN, gather
-from study.registration import register
 
 CODES = {
     name: field.default
@@ -60,7 +60,7 @@ def check_materials(settings: StudySettings) -> Iterator[Finding]:
 
 def _check_preregistration(settings: StudySettings) -> Finding:
     try:
-        registered = register(settings, settings, gather(settings), for_real=True)
+        registered = hold_to_plan(settings, settings, gather(settings), for_real=True)
     except InputError as error:
         return Finding("preregistration", "fail", str(error))
     if departures := registered.get("departures"):

@@ -4,10 +4,10 @@ from collections import Counter
 from statistics import quantiles
 from typing import Any
 
+from coordlab.engine.events import OUTAGE
+from coordlab.engine.records import Record
 from coordlab.rehearsal.crowd import Crowd
-from models.games.events import OUTAGE
-from study.history import History
-from study.records import Record
+from coordlab.server.history import History
 
 
 def audit(crowd: Crowd, records: list[Record]) -> dict[str, Any]:
@@ -16,7 +16,7 @@ def audit(crowd: Crowd, records: list[Record]) -> dict[str, Any]:
     outcomes = Counter(person.outcome for person in people)
     # A scripted dropout who goes just as the server does looks like the outage's victim.
     cut_off = sum(person.reason == OUTAGE and person.code in crowd.quit for person in people)
-    moves = {event.kind for event in session.design.move_events}
+    moves = {event.kind for event in session.game.moves}
     stored = Counter((record.person, record.request) for record in records if record.kind in moves)
     return {
         "source": "rehearsal",

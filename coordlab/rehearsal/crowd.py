@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 from random import Random
 
+from coordlab.catalog import find_game
+from coordlab.engine.settings import StudySettings
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.seat import Seat, Tally
 from coordlab.rehearsal.server import LocalServer
-from models.games.catalog import DESIGNS
-from models.games.settings import StudySettings
 
 PAGE_THREADS = 8
 MOMENTS = ("lobby", "end", "play", "play", "play")  # of successive kills, unless there is only one
@@ -58,13 +58,13 @@ class Crowd:
         return f"{session['session_wide_url']}?participant_label={label}"
 
     async def _take_part(self, link: str, rng: Random, quits: bool) -> None:
-        design, visitor = DESIGNS[self.settings.game], Visitor(self.known_answers)
+        game, visitor = find_game(self.settings.game), Visitor(self.known_answers)
         if not (path := await asyncio.to_thread(visitor.reach_game, link)):
             return
         seat = Seat(
             self.server.url.replace("http", "ws", 1) + path,
-            design.player(self.settings, self.model, rng),
-            design.move,
+            game.new_player(self.settings, self.model, rng),
+            game.commands[0],
             lambda: rng.uniform(*self.think_seconds),
             self.tally,
         )

@@ -11,22 +11,22 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from coordlab.catalog import find_game
+from coordlab.engine.records import Record, Unreadable, reading_one_session
+from coordlab.engine.settings import StudySettings
 from coordlab.exporting import read_export
 from coordlab.output import progress_bar
 from coordlab.rehearsal.audit import audit
 from coordlab.rehearsal.crowd import Crowd
 from coordlab.rehearsal.server import LocalServer
+from coordlab.server.exports.catalog import Source
+from coordlab.server.exports.files import check_destination, write_export
+from coordlab.server.history import History
+from coordlab.server.log import Taken, open_log
+from coordlab.server.store import Store
+from coordlab.studies import amend, resolve
 from models.errors import InputError, did_you_mean
-from models.games.catalog import DESIGNS
-from models.games.settings import StudySettings
-from models.studies import amend, resolve
 from models.text_files import studies_variable
-from study.exports.catalog import Source
-from study.exports.files import check_destination, write_export
-from study.history import History
-from study.log import Taken, open_log
-from study.records import Record, Unreadable, reading_one_session
-from study.store import Store
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,9 +64,9 @@ def rehearse(
     """Send scripted participants through a real server on loopback."""
     _check(players, pace, dropouts, kills)
     settings = _settings(study, pace, dropouts, changes or {})
-    design = DESIGNS[settings.game]
-    model = model or design.default_model
-    design.player(settings, model, Random())  # refuses an unknown model before anything starts
+    game = find_game(settings.game)
+    model = model or game.default_model
+    game.new_player(settings, model, Random())  # refuses an unknown model before anything starts
     if out:
         check_destination(Path(out), overwrite)
     environment = {"COORDLAB_REHEARSAL": "1", **studies_variable()}

@@ -11,9 +11,8 @@ from typing import Any
 from websockets.exceptions import WebSocketException
 from websockets.legacy.client import connect
 
-from models.games.design import ScriptedPlayer, Think
-from models.games.machine import Command, View
-from study.links import code_in
+from coordlab.engine.machine import Command, ScriptedPlayer, Think, View
+from coordlab.server.links import code_in
 
 MoveId = tuple[str, int]  # participant, command id
 RECONNECT_SECONDS = 120

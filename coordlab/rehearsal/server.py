@@ -4,7 +4,6 @@ import os
 import re
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Mapping
 from functools import cached_property
@@ -12,9 +11,10 @@ from typing import Any, Self
 
 import requests
 
+from coordlab.processes import python
+from coordlab.server.links import Signer
+from coordlab.server.store import Store
 from models.errors import InputError
-from study.links import Signer
-from study.store import Store
 
 START_SECONDS = 60
 
@@ -34,7 +34,7 @@ class LocalServer:
     def __init__(self, store: Store, environment: Mapping[str, str] | None = None) -> None:
         self.store, self.port = store, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.command = [sys.executable, "-m", "coordlab", "serve", "--port", str(self.port)]
+        self.command = [*python("coordlab"), "serve", "--port", str(self.port)]
         self.output_file = store.folder / f"server-{self.port}.log"
         inherited = {
             name: value for name, value in os.environ.items() if not name.startswith("OTREE_")

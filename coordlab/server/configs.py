@@ -6,12 +6,12 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from coordlab.engine.settings import StudySettings
+from coordlab.server.materials import gather, keep
+from coordlab.server.registration import hold_to_plan
+from coordlab.server.runtime import REHEARSING, store
+from coordlab.studies import amend, load_studies
 from models.errors import InputError
-from models.games.settings import StudySettings
-from models.studies import amend, load_studies
-from study.materials import gather, keep
-from study.registration import register
-from study.runtime import REHEARSING, store
 
 RESOLVED = "coordlab_settings"
 REGISTERED = "coordlab_registration"
@@ -25,7 +25,6 @@ NOT_IN_FORM = {
     "debrief_text",
     "contact",
     "demo",
-    "face",
     "preregistration",
 }
 FITS_FORM = re.compile(r"[\w .,-]*")  # oTree's boxes would mangle any other text
@@ -62,7 +61,7 @@ def session_fields(
     return {
         **_simple(settings),
         RESOLVED: settings.model_dump(mode="json"),
-        REGISTERED: register(studies()[name], settings, materials, for_real),
+        REGISTERED: hold_to_plan(studies()[name], settings, materials, for_real),
         MATERIALS: keep(store, materials),
     }
 
@@ -86,7 +85,7 @@ def _simple(settings: StudySettings) -> dict[str, Any]:
     return {
         name: float(value) if isinstance(value, Decimal) else value
         for name, value in settings
-        if name not in NOT_IN_FORM
+        if name not in NOT_IN_FORM.union(settings.pictures)
         and isinstance(value, bool | int | float | str | Decimal)
         and FITS_FORM.fullmatch(str(value))
     }

@@ -3,9 +3,9 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from study.configs import studies
-from study.links import signer
-from study.otree_internals.arrivals import start_demo
+from coordlab.server.configs import studies
+from coordlab.server.links import signer
+from coordlab.server.otree_internals.arrivals import start_demo
 
 
 def demo_paths() -> dict[str, str]:

@@ -7,8 +7,8 @@ from typing import Any
 import sqlalchemy
 from sqlalchemy.exc import OperationalError
 
+from coordlab.server.log import POSTGRES_TIMEOUTS, SQLITE_DURABLE
 from models.errors import InputError
-from study.log import POSTGRES_TIMEOUTS, SQLITE_DURABLE
 
 
 def new_engine(url: str, **options: Any) -> Any:

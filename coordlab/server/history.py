@@ -5,22 +5,14 @@ A game is held in memory until it and all before it are over. Only those under w
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 
-from models.games.events import Ended, Opened, Started
-from models.games.machine import Event, Machine
-from models.games.session import Session, is_shared
-from study.records import Record
+from coordlab.catalog import find_game
+from coordlab.engine.events import Ended, Opened, Started
+from coordlab.engine.machine import Event, Machine
+from coordlab.engine.records import GroupLog, Record
+from coordlab.engine.session import Session
 
 See = Callable[[Record, Event], object]
-
-
-@dataclass
-class Game:
-    started: Started
-    machine: Machine
-    events: list[tuple[Record, Event]] = field(default_factory=list)
-    over: bool = False
 
 
 class History:
@@ -31,30 +23,33 @@ class History:
         self.first = self.last = next(self._records)
         opened = self.first.event()
         assert isinstance(opened, Opened)
-        self.session = Session(opened)
+        self.session = Session(opened, find_game(opened.game))
 
-    def games(self, see: See) -> Iterator[Game]:
+    def games(self, see: See) -> Iterator[GroupLog]:
         """Every game, in order of starting. `see` is shown each event on the way."""
-        session, held, waiting = self.session, dict[int, Game](), deque[Game]()
+        session, held, waiting = self.session, dict[int, GroupLog](), deque[GroupLog]()
+        set_aside: dict[int, Machine] = {}
         for record in self._records:
             self.last, event = record, record.event()
             see(record, event)
             if game := held.get(record.game):  # a survey may come after its game has ended
                 game.events.append((record, event))
-                if not is_shared(event):
+                if not event.shared:
                     continue
             session.apply(record.game, event, record.clock)
             if isinstance(event, Started):
-                held[event.game] = Game(event, session.machines.pop(event.game))
+                set_aside[event.game] = session.machines.pop(event.game)
+                held[event.game] = GroupLog(event)
                 waiting.append(held[event.game])
             elif isinstance(event, Ended):
                 held.pop(record.game).over = True
+                del set_aside[record.game]
                 while waiting and waiting[0].over:
                     yield waiting.popleft()
         for number, game in held.items():
-            session.machines[number] = game.machine
+            session.machines[number] = set_aside[number]
             for record, event in game.events:
-                game.machine.apply(event, record.clock)
+                set_aside[number].apply(event, record.clock)
         yield from waiting
 
     def refold(self, see: See = lambda record, event: None) -> Session:

@@ -16,19 +16,20 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from models.games.commands import Connect, Disconnect
-from models.games.events import Opened
-from models.games.machine import Command
-from models.games.person import DOOR
-from models.games.session import Session, Step
-from study.clock import BEAT_SECONDS, STALL_SECONDS, Clock, SessionClock
-from study.history import History
-from study.hosted import Hosted, Outbox
-from study.log import Log, open_log
-from study.monitor.watch import Watch
-from study.records import Unreadable, reading_one_session
-from study.store import Store
-from study.writer import Job, Writer
+from coordlab.catalog import find_game
+from coordlab.engine.commands import Connect, Disconnect
+from coordlab.engine.events import Opened
+from coordlab.engine.machine import Command
+from coordlab.engine.person import ADMISSION
+from coordlab.engine.records import Unreadable, reading_one_session
+from coordlab.engine.session import Session, Step
+from coordlab.server.clock import BEAT_SECONDS, STALL_SECONDS, Clock, SessionClock
+from coordlab.server.history import History
+from coordlab.server.live_session import LiveSession, Outbox
+from coordlab.server.log import Log, open_log
+from coordlab.server.monitor.watch import Watch
+from coordlab.server.store import Store
+from coordlab.server.writer import Job, Writer
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -54,7 +55,7 @@ class Hub:
         self._writer = Writer(store, self)
         self._lock = threading.RLock()
         self._ready = threading.Event()
-        self._sessions: dict[str, Hosted] = {}
+        self._sessions: dict[str, LiveSession] = {}
         self._loading = WeakValueDictionary[str, threading.Lock]()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stopping = False
@@ -62,7 +63,7 @@ class Hub:
 
     # For pages, which may block.
 
-    def host(self, code: str, opening: Callable[[], Opened] | None = None) -> Hosted | None:
+    def host(self, code: str, opening: Callable[[], Opened] | None = None) -> LiveSession | None:
         """The session, from memory or the log. If it is in neither, `opening` begins it."""
         with self._lock:
             self._writer.start()
@@ -73,12 +74,12 @@ class Hub:
             sessions = self._sessions
             loading = self._loading.setdefault(code, threading.Lock())
         with loading:  # everyone comes back at once after a restart, and one reading serves all
-            if hosted := sessions.get(code):
-                hosted.used = time.monotonic()
-                return hosted
+            if live := sessions.get(code):
+                live.used = time.monotonic()
+                return live
             try:
                 with open_log(self.store) as log:
-                    hosted = self._load(log, code)
+                    live = self._load(log, code)
             except Broken:
                 raise
             except Exception as error:
@@ -87,19 +88,19 @@ class Hub:
             with self._lock:
                 if sessions is not self._sessions:  # what we read may predate an outage
                     raise Unavailable
-                if hosted:
-                    self._adopt(hosted)
+                if live:
+                    self._adopt(live)
                 elif opening:
-                    hosted = self._open(code, opening())
-                return hosted
+                    live = self._open(code, opening())
+                return live
 
     def ask(
-        self, hosted: Hosted, work: Callable[[Session, Step], T], person: str | None = None
+        self, live: LiveSession, work: Callable[[Session, Step], T], person: str | None = None
     ) -> T:
         """Do `work` on the session, and return its result once all that it saw is stored."""
         waiter = SimpleQueue[bool]()
-        with self._job(hosted, waiter) as job, hosted.step(job, person) as step:
-            result = work(hosted.session, step)
+        with self._job(live, waiter) as job, live.step(job, person) as step:
+            result = work(live.session, step)
         with suppress(Empty):
             if waiter.get(timeout=PATIENCE_SECONDS):
                 return result
@@ -117,35 +118,35 @@ class Hub:
             await asyncio.sleep(BEAT_SECONDS)
         return self._ready.is_set()
 
-    def at_hand(self, code: str) -> Hosted | None:
+    def at_hand(self, code: str) -> LiveSession | None:
         return self._sessions.get(code)
 
-    def attach(self, hosted: Hosted, person: str, outbox: Outbox) -> None:
+    def attach(self, live: LiveSession, person: str, outbox: Outbox) -> None:
         with self._lock:
-            tabs = hosted.outboxes.setdefault(person, [])
+            tabs = live.outboxes.setdefault(person, [])
             tabs.append(outbox)
             if len(tabs) > MAX_TABS:
                 tabs.pop(0).close(OPEN_ELSEWHERE)
-            self.submit(hosted, person, Connect())
+            self.submit(live, person, Connect())
 
-    def detach(self, hosted: Hosted, person: str, outbox: Outbox) -> None:
+    def detach(self, live: LiveSession, person: str, outbox: Outbox) -> None:
         with self._lock, suppress(Unavailable):
-            tabs = hosted.outboxes.get(person, [])
+            tabs = live.outboxes.get(person, [])
             if outbox in tabs:
                 tabs.remove(outbox)
                 if not tabs:
-                    del hosted.outboxes[person]
+                    del live.outboxes[person]
                     if not self._stopping:
-                        self.submit(hosted, person, Disconnect())
+                        self.submit(live, person, Disconnect())
 
     def submit(
-        self, hosted: Hosted, person: str, command: Command, reply_to: Outbox | None = None
+        self, live: LiveSession, person: str, command: Command, reply_to: Outbox | None = None
     ) -> None:
-        with self._job(hosted) as job:
-            if hosted.is_due():  # as a step of its own, so that rehearsals time this move alone
-                hosted.tick(job)
-            with hosted.step(job, person, command, reply_to) as step:
-                hosted.session.run(person, command, step)
+        with self._job(live) as job:
+            if live.is_due():  # as a step of its own, so that rehearsals time this move alone
+                live.tick(job)
+            with live.step(job, person, command, reply_to) as step:
+                live.session.run(person, command, step)
 
     async def keep_time(self) -> None:
         """The clock task: timeouts and bots' moves. It runs for as long as the server does."""
@@ -158,8 +159,8 @@ class Hub:
             if busy_since is None or time.monotonic() - busy_since < STALL_SECONDS:
                 self.clock.beat()
             with self._lock:
-                for hosted in list(self._sessions.values()):
-                    self._tick(hosted)
+                for live in list(self._sessions.values()):
+                    self._tick(live)
 
     def stop_clocks(self) -> None:
         """The server is about to close every socket, which is none of its players' doing."""
@@ -177,16 +178,16 @@ class Hub:
             with suppress(Broken):
                 loaded.append(self._load(log, code))
         with self._lock:  # no clock may run before now, as no view could be sent
-            for hosted in filter(None, loaded):
-                self._adopt(hosted)
+            for live in filter(None, loaded):
+                self._adopt(live)
         self._ready.set()
 
     def forget(self) -> None:
         with self._lock:
             self._ready.clear()
             forgotten, self._sessions = self._sessions, {}
-            for hosted in forgotten.values():
-                for outbox in [outbox for tabs in hosted.outboxes.values() for outbox in tabs]:
+            for live in forgotten.values():
+                for outbox in [outbox for tabs in live.outboxes.values() for outbox in tabs]:
                     self._on_loop(outbox.close, RESTARTING)
 
     def deliver(self, jobs: Sequence[Job]) -> None:
@@ -194,9 +195,9 @@ class Hub:
             self._on_loop(_post, mail)
 
     @contextmanager
-    def _job(self, hosted: Hosted, waiter: "SimpleQueue[bool] | None" = None) -> Iterator[Job]:
+    def _job(self, live: LiveSession, waiter: "SimpleQueue[bool] | None" = None) -> Iterator[Job]:
         with self._lock:
-            if self._sessions.get(hosted.code) is not hosted:
+            if self._sessions.get(live.code) is not live:
                 raise Unavailable
             job = Job([], waiter=waiter)
             try:
@@ -204,26 +205,26 @@ class Hub:
             finally:
                 self._writer.put(job)
 
-    def _tick(self, hosted: Hosted) -> None:
+    def _tick(self, live: LiveSession) -> None:
         try:
-            if hosted.has_waited_enough(self.clock.now()):
-                with self._job(hosted) as job, hosted.step(job) as step:
-                    hosted.session.go_on(step)
-            elif hosted.is_due():
-                with self._job(hosted) as job:
-                    hosted.tick(job)
-            elif hosted.is_idle(IDLE_SECONDS):
-                del self._sessions[hosted.code]
+            if live.has_waited_enough(self.clock.now()):
+                with self._job(live) as job, live.step(job) as step:
+                    live.session.go_on(step)
+            elif live.is_due():
+                with self._job(live) as job:
+                    live.tick(job)
+            elif live.is_idle(IDLE_SECONDS):
+                del self._sessions[live.code]
         except Exception:
-            logger.exception("Error in session %s", hosted.code)
+            logger.exception("Error in session %s", live.code)
 
-    def _load(self, log: Log, code: str) -> Hosted | None:
+    def _load(self, log: Log, code: str) -> LiveSession | None:
         if not (first := next(records := log.read(code), None)):
             return None
         try:
             with reading_one_session():
                 history = History(chain([first], records))
-                watch = Watch(history.session.settings)
+                watch = Watch(history.session)
                 session, last = history.refold(watch.see), history.last
         except Unreadable as error:
             self.unreadable[code] = str(error)
@@ -231,18 +232,20 @@ class Hub:
             raise Broken from error
         self.unreadable.pop(code, None)
         clock = SessionClock(self.clock, last.clock)
-        return Hosted(code, session, clock, last.seq + 1, self._seed, watch)
+        return LiveSession(code, session, clock, last.seq + 1, self._seed, watch)
 
-    def _adopt(self, hosted: Hosted) -> None:
-        self._sessions[hosted.code], hosted.resumed_at = hosted, self.clock.now()
-        with self._job(hosted) as job, hosted.step(job) as step:
-            hosted.session.resume(step)
+    def _adopt(self, live: LiveSession) -> None:
+        self._sessions[live.code], live.resumed_at = live, self.clock.now()
+        with self._job(live) as job, live.step(job) as step:
+            live.session.resume(step)
 
-    def _open(self, code: str, opened: Opened) -> Hosted:
-        hosted = Hosted(code, Session(opened), SessionClock(self.clock), 0, self._seed)
-        self._writer.put(Job([hosted.record(DOOR, opened, 0.0, None, None)]))
-        self._adopt(hosted)
-        return hosted
+    def _open(self, code: str, opened: Opened) -> LiveSession:
+        live = LiveSession(
+            code, Session(opened, find_game(opened.game)), SessionClock(self.clock), 0, self._seed
+        )
+        self._writer.put(Job([live.record(ADMISSION, opened, 0.0, None, None)]))
+        self._adopt(live)
+        return live
 
     def _on_loop(self, call: Callable[[T], None], argument: T) -> None:
         if self._loop:

@@ -1,20 +1,20 @@
-"""Fits the runtime into oTree. The first app of every study calls this as oTree imports it."""
+"""Fits the runtime into oTree."""
 
 import logging
 from importlib import import_module
 
 from starlette.routing import Route
 
-from models.spreadsheet import protect
-from study.configs import session_fields, studies
-from study.demo import try_demo
-from study.gateway.app import Gateway
-from study.gateway.connections import limit_connections
-from study.gateway.event_loop import before_stopping, use_our_loop
-from study.gateway.server_log import limit_the_log
-from study.markup import notice
-from study.monitor import routes as monitor
-from study.otree_internals import (
+from coordlab.catalog import load_games
+from coordlab.server.configs import session_fields, studies
+from coordlab.server.demo import try_demo
+from coordlab.server.gateway.app import Gateway
+from coordlab.server.gateway.connections import limit_connections
+from coordlab.server.gateway.event_loop import before_stopping, use_our_loop
+from coordlab.server.gateway.server_log import limit_the_log
+from coordlab.server.markup import notice
+from coordlab.server.monitor import routes as monitor
+from coordlab.server.otree_internals import (
     admin,
     admin_pages,
     arrivals,
@@ -25,15 +25,18 @@ from study.otree_internals import (
     routes,
     threads,
 )
-from study.pictures import picture
-from study.recruiting import admin as recruiting
-from study.recruiting import entry
-from study.recruiting.deleting import prepare_deletion
-from study.recruiting.filling import has_room
-from study.runtime import hub, store
+from coordlab.server.otree_internals.apps import make_apps
+from coordlab.server.pictures import picture
+from coordlab.server.recruiting import admin as recruiting
+from coordlab.server.recruiting import entry
+from coordlab.server.recruiting.deleting import prepare_deletion
+from coordlab.server.recruiting.filling import has_room
+from coordlab.server.runtime import hub, store
+from models.spreadsheet import protect
 
 
 def install() -> None:
+    make_apps(load_games())
     database.use_database(store.otree_url)
     database.index_links()
     use_our_loop()
@@ -42,7 +45,6 @@ def install() -> None:
     limit_the_log()
     cookie.keep_logins(store)
     routes.wrap_application(Gateway)
-    routes.use_standard_file_types()
     routes.add_routes(
         [
             Route("/try/{study}/{signature}", try_demo),

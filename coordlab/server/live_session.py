@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, Protocol
 
-from models.games.machine import Command, Event, View
-from models.games.session import Session, Step
-from study.allowance import Allowance
-from study.clock import SessionClock
-from study.monitor.watch import Watch
-from study.records import FORMAT, Record, encode
-from study.writer import Job
+from coordlab.engine.machine import Command, Event, View
+from coordlab.engine.records import Record, encode
+from coordlab.engine.session import Session, Step
+from coordlab.server.clock import SessionClock
+from coordlab.server.monitor.watch import Watch
+from coordlab.server.rate_limiter import RateLimiter
+from coordlab.server.writer import Job
 
 MARK_SECONDS = 5.0
 # After an outage a session stands still until all whom it cut off are back, within these bounds.
@@ -25,7 +25,7 @@ class Outbox(Protocol):
     def close(self, code: int) -> None: ...
 
 
-class Hosted:
+class LiveSession:
     def __init__(
         self,
         code: str,
@@ -37,12 +37,12 @@ class Hosted:
     ) -> None:
         self.code, self.session, self.clock, self.seq = code, session, clock, seq
         self.outboxes: dict[str, list[Outbox]] = {}
-        self.allowances = defaultdict[str, Allowance](Allowance)
+        self.rate_limiters = defaultdict[str, RateLimiter](RateLimiter)
         self.rng = Random(seed and f"{seed} {seq}")
         self.used = time.monotonic()
         self.resumed_at = 0.0  # by the server's clock
         self.marked = 0.0  # the session's time at its last event
-        self.watch = watch or Watch(session.settings)
+        self.watch = watch or Watch(session)
 
     def is_due(self) -> bool:
         deadline = self.session.timers.next_deadline()
@@ -90,20 +90,9 @@ class Hosted:
     def record(
         self, game: int, event: Event, now: float, person: str | None, request: int | None
     ) -> Record:
-        data = encode(vars(event))
+        record = Record.of(event, self.code, self.seq, game, now, time.time(), (person, request))
         self.seq, self.marked = self.seq + 1, now
-        return Record(
-            self.code,
-            self.seq - 1,
-            game,
-            now,
-            time.time(),
-            person,
-            request,
-            FORMAT,
-            event.kind,
-            data,
-        )
+        return record
 
     def _address(
         self, job: Job, step: Step, person: str | None, request: int | None, reply_to: Outbox | None

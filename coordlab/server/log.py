@@ -14,9 +14,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any, Self
 
+from coordlab.engine.records import Record
+from coordlab.server.store import Store
 from models.errors import InputError
-from study.records import Record
-from study.store import Store
 
 COLUMNS = """(
     session TEXT NOT NULL, seq INTEGER NOT NULL, game INTEGER NOT NULL,

@@ -36,11 +36,6 @@ def paragraphs(text: str) -> list[str]:
     return [paragraph.strip() for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
 
 
-def duration(seconds: float) -> str:
-    in_minutes = seconds >= 120 and seconds % 60 == 0
-    return f"{seconds / 60:g} minutes" if in_minutes else f"{seconds:g} seconds"
-
-
 def notice(heading: str, text: str, status: int, onward: str = "") -> HTMLResponse:
     """A page that says what happened and what to do next, in place of a bare error."""
     link = f'<p><a href="{escape(onward)}">Go on with your earlier visit</a></p>' if onward else ""

@@ -11,14 +11,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from coordlab.engine.settings import StudySettings
+from coordlab.server.recruiting.schema import FILES, take_turn, transaction
+from coordlab.server.store import Store
 from models.errors import InputError
-from models.games.settings import StudySettings
 from models.learners.options import carried_rule
 from models.learners.own_rules import own_sources
 from models.predictions.frozen import Frozen, locate, read_frozen
 from models.text_files import studies_file
-from study.recruiting.register import FILES, register, take_turn
-from study.store import Store
 
 PLAN = "preregistration"
 PICTURE_TYPES = {"JPEG": "image/jpeg", "PNG": "image/png", "WEBP": "image/webp"}
@@ -52,7 +52,7 @@ def keep(store: Store, materials: Materials) -> dict[str, Any]:
     """Store the files. Returns what the session's first event says of its materials."""
     hashes = {name: hashlib.sha256(f.content).hexdigest() for name, f in materials.files.items()}
     for name, file in materials.files.items():
-        with register(store) as database:
+        with transaction(store) as database:
             take_turn(database, FILES)
             if not database.scalar(FILES.select(FILES.c.hash == hashes[name])):
                 database.execute(FILES.insert(), hash=hashes[name], **file._asdict())
@@ -66,7 +66,7 @@ def file_of(store: Store, files: dict[str, str], settings: StudySettings, name: 
 
 @lru_cache(maxsize=4)
 def _stored(store: Store, its_hash: str) -> File:
-    with register(store) as database:
+    with transaction(store) as database:
         if not (row := database.execute(FILES.select(FILES.c.hash == its_hash)).first()):
             raise InputError("the stored file is missing from the database")
     return File(row.kind, bytes(row.content))

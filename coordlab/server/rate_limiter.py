@@ -6,7 +6,7 @@ BURST, PER_SECOND = 300, 20  # messages
 CONNECTION = 10  # what opening a socket counts as
 
 
-class Allowance:
+class RateLimiter:
     """A token bucket."""
 
     def __init__(self, burst: float = BURST, per_second: float = PER_SECOND) -> None:

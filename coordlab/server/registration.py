@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from coordlab.engine.settings import StudySettings
+from coordlab.server.materials import Materials
 from models.errors import InputError
-from models.games.settings import StudySettings
 from models.predictions.frozen import departures
-from study.materials import Materials
 
 
-def register(
+def hold_to_plan(
     planned: StudySettings, settings: StudySettings, materials: Materials, for_real: bool
 ) -> dict[str, Any]:
     """What the session records of its preregistration. An unmarked departure is refused."""

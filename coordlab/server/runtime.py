@@ -6,9 +6,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from coordlab.server.hub import Hub
+from coordlab.server.store import Store
 from models.environment import variable
-from study.hub import Hub
-from study.store import Store
 
 # oTree marks `devserver` and `test` by the first variable, and tells them apart by the last.
 # One left over in a shell must not make `prodserver`, which sets the second, discard its data.

@@ -2,23 +2,23 @@
 
 from typing import Any
 
-from models.games.commands import Arrive
-from models.games.events import Opened, Source
-from models.games.machine import Command
-from models.games.person import Person
-from models.games.session import Session, Step
-from models.games.settings import StudySettings
+from coordlab.engine.commands import Arrive
+from coordlab.engine.events import Opened, Source
+from coordlab.engine.machine import Command
+from coordlab.engine.person import Person
+from coordlab.engine.session import Session, Step
+from coordlab.engine.settings import StudySettings
+from coordlab.server.configs import MATERIALS, REGISTERED, RESOLVED, setting
+from coordlab.server.live_session import LiveSession
+from coordlab.server.runtime import REHEARSING, hub
 from models.version import VERSION
-from study.configs import MATERIALS, REGISTERED, RESOLVED, setting
-from study.hosted import Hosted
-from study.runtime import REHEARSING, hub
 
 
-def hosted_session(otree_session: Any) -> Hosted:
+def live_session(otree_session: Any) -> LiveSession:
     """A session's log begins when it is first needed, so a refused one leaves no trace."""
-    hosted = hub.host(otree_session.code, lambda: _opened(otree_session))
-    assert hosted
-    return hosted
+    live = hub.host(otree_session.code, lambda: _opened(otree_session))
+    assert live
+    return live
 
 
 def visit(player: Any, command: Command | None = None) -> tuple[StudySettings, Person]:
@@ -31,7 +31,7 @@ def visit(player: Any, command: Command | None = None) -> tuple[StudySettings, P
             session.run(code, command, step)
         return session.settings, session.standing(code, step.now)
 
-    return hub.ask(hosted_session(player.session), work, code)
+    return hub.ask(live_session(player.session), work, code)
 
 
 def tell(place: Any, command: Command) -> None:
@@ -42,11 +42,11 @@ def tell(place: Any, command: Command) -> None:
             session.run(place.code, Arrive(), step)
         session.run(place.code, command, step)
 
-    hub.ask(hosted_session(place.session), work)
+    hub.ask(live_session(place.session), work)
 
 
 def person_at(place: Any) -> Person:
-    return hosted_session(place.session).session.people.get(place.code) or Person(place.code)
+    return live_session(place.session).session.people.get(place.code) or Person(place.code)
 
 
 def _opened(otree_session: Any) -> Opened:

@@ -8,10 +8,10 @@ from typing import Any
 from starlette.types import Receive, Send
 from websockets.exceptions import ConnectionClosed
 
-from study.allowance import CONNECTION
-from study.gateway.refusals import MALFORMED, UNKNOWN, VIOLATION
-from study.hosted import Hosted
-from study.hub import RESTARTING, Hub, Unavailable
+from coordlab.server.gateway.refusals import MALFORMED, UNKNOWN, VIOLATION
+from coordlab.server.hub import RESTARTING, Hub, Unavailable
+from coordlab.server.live_session import LiveSession
+from coordlab.server.rate_limiter import CONNECTION
 
 BACKLOG = 16
 
@@ -48,11 +48,11 @@ async def play(hub: Hub, session: str, person: str, receive: Receive, send: Send
     outbox = SocketOutbox()
     sending = asyncio.create_task(outbox.drain(send))
     try:
-        hosted = hub.at_hand(session) or await asyncio.to_thread(hub.host, session)
-        if hosted is None or person not in hosted.session.people:
+        live = hub.at_hand(session) or await asyncio.to_thread(hub.host, session)
+        if live is None or person not in live.session.people:
             close_code: int | None = UNKNOWN
         else:
-            close_code = await _converse(hub, hosted, person, outbox, receive)
+            close_code = await _converse(hub, live, person, outbox, receive)
     except Unavailable:
         close_code = RESTARTING
     except BaseException:
@@ -66,24 +66,24 @@ async def play(hub: Hub, session: str, person: str, receive: Receive, send: Send
 
 
 async def _converse(
-    hub: Hub, hosted: Hosted, person: str, outbox: SocketOutbox, receive: Receive
+    hub: Hub, live: LiveSession, person: str, outbox: SocketOutbox, receive: Receive
 ) -> int | None:
     """Pass on commands until the browser leaves, or gives us a reason to close."""
-    allowance, parse = hosted.allowances[person], hosted.session.design.parse
-    if not allowance.spend(CONNECTION):
+    limiter, parse = live.rate_limiters[person], live.session.game.parse
+    if not limiter.spend(CONNECTION):
         return VIOLATION
     try:
-        hub.attach(hosted, person, outbox)
+        hub.attach(live, person, outbox)
         while True:
             message: Any = await receive()
             if message["type"] != "websocket.receive":
                 return None
-            if not allowance.spend():
+            if not limiter.spend():
                 return VIOLATION
             try:
                 command = parse(message.get("text") or "")
             except ValueError:
                 return MALFORMED
-            hub.submit(hosted, person, command, outbox)
+            hub.submit(live, person, command, outbox)
     finally:
-        hub.detach(hosted, person, outbox)
+        hub.detach(live, person, outbox)

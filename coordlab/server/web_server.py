@@ -6,7 +6,7 @@ import socket
 import uvicorn
 from starlette.types import ASGIApp
 
-from study.store import on_heroku
+from coordlab.server.store import on_heroku
 
 GRACE_SECONDS = 3
 KEEP_ALIVE_SECONDS = 95  # Heroku's router reuses an idle connection for up to 90 s

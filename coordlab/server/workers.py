@@ -8,18 +8,18 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from models.garbage import collect_seldom
+from coordlab.processes import collect_seldom, python
 
 T = TypeVar("T")
 
 _one_at_a_time = threading.Lock()  # a small server has memory for no more
 
 
-def run_apart(function: Callable[..., T], *arguments: Any) -> T:
+def run_in_subprocess(function: Callable[..., T], *arguments: Any) -> T:
     """Call a module-level function, whose module must not import oTree. This blocks."""
     with _one_at_a_time:
         child = subprocess.run(
-            [sys.executable, "-m", __name__],
+            python(__name__),
             input=pickle.dumps((function, arguments)),
             stdout=subprocess.PIPE,
             check=True,

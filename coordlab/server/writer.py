@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
-from study.log import Log, Taken, open_log
-from study.records import Record
-from study.store import Store
+from coordlab.engine.records import Record
+from coordlab.server.log import Log, Taken, open_log
+from coordlab.server.store import Store
 
 logger = logging.getLogger(__name__)
 

@@ -1,9 +1,10 @@
 """Finds which game a file or folder holds, and hands its tables to that game's analysis."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 
-from models.analysis import color_guess, mind_reading, name_game
+from models.analysis import color_guess
 from models.analysis.name_game import long_table
 from models.analysis.options import Options
 from models.analysis.outcomes import PARTICIPANTS, count_outcomes
@@ -11,19 +12,15 @@ from models.analysis.results import Results
 from models.analysis.tables import Table, find_tables
 from models.errors import InputError
 
-# Each has LAYOUTS, the tables that it reads, and `analyse(tables, options) -> Results`.
-GAMES: dict[str, ModuleType] = {
-    "mind_reading": mind_reading,
-    "name_game": name_game,
-    "color_guess": color_guess,
-}
 
-
-def compare_path(path: Path, options: Options, game: str | None = None) -> Results:
-    by_game, people, unread = _find(path, options)
+def compare_path(
+    path: Path, options: Options, analyses: Mapping[str, ModuleType], game: str | None = None
+) -> Results:
+    """Each analysis has LAYOUTS, the tables that it reads, and `analyse(tables, options)`."""
+    by_game, people, unread = _find(path, options, analyses)
     game = _choose_game(path, list(by_game), game)
 
-    results: Results = GAMES[game].analyse(by_game[game], options)
+    results: Results = analyses[game].analyse(by_game[game], options)
     results.summary = {"game": game, **results.summary}
     if people:
         outcomes = count_outcomes(people, game, results.source)
@@ -34,9 +31,11 @@ def compare_path(path: Path, options: Options, game: str | None = None) -> Resul
     return results
 
 
-def _find(path: Path, options: Options) -> tuple[dict[str, list[Table]], list[Table], list[Path]]:
+def _find(
+    path: Path, options: Options, analyses: Mapping[str, ModuleType]
+) -> tuple[dict[str, list[Table]], list[Table], list[Path]]:
     """The tables that have rows, by game; those of participants; and the files that hold none."""
-    games = {layout: name for name, analysis in GAMES.items() for layout in analysis.LAYOUTS}
+    games = {layout: name for name, analysis in analyses.items() for layout in analysis.LAYOUTS}
     wanted = list(games)
     if options.columns:
         wanted = [long_table.layout(options.columns)]

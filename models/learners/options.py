@@ -10,13 +10,13 @@ from pydantic import Field
 from models.errors import InputError, did_you_mean
 from models.learners.mind import Mind
 from models.learners.own_rules import (
-    check_is_own,
     load_rule,
     own_rule_files,
     own_rule_folder,
     own_sources,
 )
 from models.learners.rules import RULES, Rule
+from models.text_files import check_is_own
 from models.validation import Strict
 
 MAX_MEMORY = 1000

@@ -2,14 +2,12 @@
 
 import random
 import sys
-import traceback
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 from types import FunctionType, ModuleType
 
-from models.environment import variable
-from models.errors import InputError
+from models.errors import InputError, blame
 from models.learners import threshold
 from models.learners.dice import RandomDice, distribution
 from models.learners.mind import Mind, remember
@@ -26,14 +24,6 @@ def own_rule_folder() -> Path:
 def own_rule_files() -> dict[str, Path]:
     files = {path.stem.lower(): path for path in sorted(own_rule_folder().glob("*.py"))}
     return {name: path for name, path in files.items() if name.isidentifier() and name[0] != "_"}
-
-
-def check_is_own(path: Path) -> None:
-    """An export may be somebody else's. Working in its folder is no reason to run their code."""
-    if (path.parent.parent / "sessions.csv").exists() and not variable("COORDLAB_STUDIES"):
-        raise InputError(
-            f"rules/{path.name} lies in an export; if you trust it, set COORDLAB_STUDIES=."
-        )
 
 
 def own_sources(models: Iterable[str]) -> dict[str, str]:
@@ -53,10 +43,7 @@ def load_rule(path: Path, source: str, new_mind: Callable[..., Mind]) -> Rule:
         rule = _rule_of(module)
         _try_out(rule, new_mind(rule, names=3))
     except (Exception, SystemExit) as error:  # whatever the file raises is its author's to fix
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        raise InputError(f"rules/{path.name}{''.join(lines[-1:])}: {cause}") from error
+        raise InputError(blame(f"rules/{path.name}", error, path)) from error
     return rule
 
 

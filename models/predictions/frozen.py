@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from models.errors import InputError
-from models.games.settings import StudySettings
 from models.text_files import read_text
 
 FORMAT = 1
@@ -30,7 +29,7 @@ NOT_DESIGN = frozenset(
 )
 
 
-def design_of(settings: StudySettings) -> dict[str, Any]:
+def design_of(settings: Any) -> dict[str, Any]:
     dumped = settings.model_dump(mode="json")
     return {name: value for name, value in dumped.items() if name not in NOT_DESIGN}
 
@@ -65,9 +64,7 @@ def locate(name: str, folder: Path) -> Path:
     return shipped if name.isidentifier() and shipped.is_file() else folder / name
 
 
-def departures(
-    frozen: Frozen, settings: StudySettings, rules: Mapping[str, str] | None = None
-) -> list[str]:
+def departures(frozen: Frozen, settings: Any, rules: Mapping[str, str] | None = None) -> list[str]:
     """How these settings, and the sources of these rules, differ from the frozen ones, in words."""
     if frozen["game"] != settings.game:
         return [f"the game is {settings.game}, not {frozen['game']}"]
@@ -94,7 +91,7 @@ def edited_rules(frozen: Frozen, rules: Mapping[str, str]) -> list[str]:
     ]
 
 
-def shipped_for(settings: StudySettings) -> Frozen | None:
+def shipped_for(settings: Any) -> Frozen | None:
     """The frozen file of the preset that has exactly this design, if one does."""
     files = map(read_frozen, sorted(SHIPPED.glob(f"{settings.game}*.json")))
     return next((frozen for frozen in files if not departures(frozen, settings)), None)

@@ -10,12 +10,12 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from models.errors import InputError
-from models.games.mind_reading.sequences import parse_sequence
 from models.learners import Rule, memory_chances, threshold
 from models.learners.dice import Dice, distribution
 from models.learners.mind import NO_NAME, Mind, remember
 from models.learners.options import find_rule, new_mind
 from models.learners.rules import listen, speak
+from models.sequences import parse_sequence
 
 MODELS = ("tp", "two_thirds", "optimize", "luce")
 

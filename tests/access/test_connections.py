@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from study.gateway.server_log import Rationing
+from coordlab.server.gateway.server_log import Rationing
 from tests.server.test_play import QUICK
 from tests.support.raw import (
     FORM,
@@ -69,7 +69,7 @@ def test_more_of_them_than_there_are_files_shut_nobody_out(cramped, opening):
 
 def test_a_flood_of_one_line_is_counted_and_hides_no_other(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr("study.allowance.time.monotonic", lambda: now[0])
+    monkeypatch.setattr("coordlab.server.rate_limiter.time.monotonic", lambda: now[0])
     rationing = Rationing()
 
     def shown(line):

@@ -9,7 +9,7 @@ import sys
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from study.gateway.routes import ROUTES, SOCKET
+from coordlab.server.gateway.routes import ROUTES, SOCKET
 from tests.conftest import ROOT
 from tests.support.raw import ask, cookie_of
 from tests.support.servers import Socket, arrive

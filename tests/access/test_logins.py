@@ -9,8 +9,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from coordlab.rehearsal.server import http_client
-from study.gateway import guessing
-from study.gateway.logins import Login
+from coordlab.server.gateway import guessing
+from coordlab.server.gateway.logins import Login
 from tests.support.raw import FORM, ask, cookie_of
 from tests.support.servers import Socket, eventually, local_server
 

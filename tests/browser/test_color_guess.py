@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from models.games.color_guess.messages import ClueSeen, Dealt, Proposed
+from color_guess.messages import ClueSeen, Dealt, Proposed
+from coordlab.server.links import code_in
 from models.networks import neighbor_lists
-from study.links import code_in
 from tests.support.browser import check_layout, pass_instructions, reach_game, take_in
 from tests.support.servers import arrive, eventually, history_of
 

@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from study.exports.mind_reading import GUESSES
-from study.exports.participants import PARTICIPANTS
+from coordlab.server.exports.participants import PARTICIPANTS
+from mind_reading.tables import GUESSES
 from tests.support.browser import check_layout, pass_instructions, reach_game, take_in
 from tests.support.servers import history_of
 

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from coordlab.catalog import find_game
 from coordlab.rehearsal.crowd import Crowd
-from models.games.catalog import DESIGNS
-from models.studies import amend, resolve
+from coordlab.studies import amend, resolve
 from tests.support.browser import check_layout, open_monitor, picture, reach_game
 from tests.support.servers import local_server
 
@@ -42,7 +42,7 @@ def test_the_monitor_follows_a_rehearsal(rehearsal_server, new_page, study, peop
     empty = page.locator("#charts").inner_html()
 
     crowd = Crowd(
-        rehearsal_server, settings, DESIGNS[settings.game].default_model, (0.0, 0.1), Random(1)
+        rehearsal_server, settings, find_game(settings.game).default_model, (0.0, 0.1), Random(1)
     )
     with ThreadPoolExecutor(1) as thread:
         playing = thread.submit(asyncio.run, crowd.play(session, people, 0, 0))
@@ -50,7 +50,7 @@ def test_the_monitor_follows_a_rehearsal(rehearsal_server, new_page, study, peop
         playing.result()
     expect(tile(page, "done")).to_have_text(str(people))
     assert page.locator("#charts").inner_html() != empty
-    expect(page.locator(".legend").first).to_contain_text(DESIGNS[settings.game].default_model)
+    expect(page.locator(".legend").first).to_contain_text(find_game(settings.game).default_model)
     picture(page, study)
 
     page.get_by_label("Show outcomes").uncheck()

@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from models.games.color_guess.messages import Proposed
-from models.games.events import Surveyed
-from models.games.mind_reading.messages import Guessed
-from models.games.name_game.messages import Named
+from color_guess.messages import Proposed
+from coordlab.engine.events import Surveyed
+from mind_reading.messages import Guessed
+from name_game.messages import Named
 from tests.browser.test_color_guess import BRISK, events, letters
 from tests.server.test_play import QUICK
 from tests.support.browser import check_layout, take_in

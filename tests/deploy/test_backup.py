@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 import coordlab
-from study.log import open_log
-from study.store import Store
+from coordlab.server.log import open_log
+from coordlab.server.store import Store
+from coordlab.testing import Table
 from tests.support.servers import Socket, arrive, local_server, log_in
-from tests.support.table import Table
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ import json
 import pytest
 
 import coordlab
+from coordlab.server.store import Store
+from coordlab.studies import resolve
 from models.predictions.frozen import FORMAT, content_hash, design_of
-from models.studies import resolve
-from study.store import Store
 
 READY = """
 [mine]

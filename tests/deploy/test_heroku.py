@@ -15,7 +15,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from coordlab.rehearsal.server import LocalServer
-from study.store import SECRET_NAMES, Store
+from coordlab.server.store import SECRET_NAMES, Store
 from tests.conftest import ROOT
 from tests.deploy.installs import new_environment, pip, run
 from tests.support.servers import Socket, arrive

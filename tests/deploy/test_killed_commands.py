@@ -12,8 +12,8 @@ import sqlalchemy
 
 import coordlab
 from coordlab.rehearsal.pages import Visitor
-from study.otree_internals.labels import read_labels
-from study.store import Store
+from coordlab.server.otree_internals.labels import read_labels
+from coordlab.server.store import Store
 from tests.server.test_play import QUICK
 from tests.support.servers import local_server, order
 

@@ -10,7 +10,7 @@ import pytest
 
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import http_client
-from study.store import Store
+from coordlab.server.store import Store
 from tests.conftest import ROOT
 from tests.server.test_play import QUICK, finish_game
 from tests.support.otree_server import PATH, OtreeServer

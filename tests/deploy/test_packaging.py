@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from coordlab.server import PROJECT_FILES
+from coordlab.serving import PROJECT_FILES
 from models.version import VERSION
 from tests.conftest import ROOT
 from tests.deploy.installs import build_wheel, main_job, new_environment, pip

@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coordlab.engine import commands
 from coordlab.exporting import read_export
+from coordlab.server.exports.catalog import TABLES
+from coordlab.server.exports.files import write_export
+from coordlab.server.exports.participants import PARTICIPANTS
+from coordlab.testing import Table
+from mind_reading.tables import GUESSES
 from models.errors import InputError
-from models.games import commands
 from models.spreadsheet import protect, restore
-from study.exports.catalog import TABLES
-from study.exports.files import write_export
-from study.exports.mind_reading import GUESSES
-from study.exports.participants import PARTICIPANTS
-from tests.support.table import Table
 
 AWKWARD = [
     "Zoë",

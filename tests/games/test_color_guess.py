@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from color_guess.messages import Dealt, Proposed, Scored
+from color_guess.tables import CLUES, GAMES, PROPOSALS
+from coordlab.engine.events import Started
+from coordlab.engine.tables import NETWORKS
+from coordlab.server.exports.participants import PARTICIPANTS
+from coordlab.studies import resolve
+from coordlab.testing import Table
 from models.errors import InputError
-from models.games.color_guess.messages import Dealt, Proposed, Scored
-from models.games.events import Started
 from models.networks import neighbor_lists
-from models.studies import resolve
-from study.exports.color_guess import CLUES, GAMES, PROPOSALS
-from study.exports.networks import NETWORKS
-from study.exports.participants import PARTICIPANTS
-from tests.support.table import Table
 
 BLUE, RED = "B" * 10, "R" * 10
 TWO_SHARED = {"games": ["lattice", "random"], "order": "listed"}
@@ -118,7 +118,7 @@ def test_a_proposal_touches_only_neighbours_who_have_submitted():
     *watching, late = group.neighbors("p0")
     for person in set(group.everyone) - {late}:
         group.propose(person)
-    command = group.session.design.parse(json.dumps(group.proposal("p0", RED)))
+    command = group.session.game.parse(json.dumps(group.proposal("p0", RED)))
     assert group.do("p0", command).touched == {"p0", *watching}
     assert {p for p in group.everyone if RED in json.dumps(group.view(p))} == {"p0", *watching}
     assert group.view(late)["team"] == [None] * 4

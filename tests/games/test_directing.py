@@ -2,9 +2,9 @@
 
 import pytest
 
-from models.games import commands
-from models.games.autoplay import autoplay
-from tests.support.table import Table
+from coordlab.engine import commands
+from coordlab.engine.autoplay import autoplay
+from coordlab.testing import Table
 
 SMALL = {
     "mind_reading": {},

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coordlab.engine import commands
+from coordlab.engine.events import Left, Started
+from coordlab.engine.lobby.messages import StartNow
+from coordlab.testing import Table
 from models.errors import InputError
-from models.games import commands
-from models.games.events import Left, Started
-from models.games.lobby.messages import StartNow
-from models.games.name_game.messages import Seated
-from tests.support.table import Table
+from name_game.messages import Seated
 
 
 def lobby(places=100, **changes):

@@ -4,10 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.games.events import Left, Started
-from models.games.mind_reading.messages import Answered, Attended, Guessed, Revealed
+from coordlab.engine.events import Left, Started
+from coordlab.server.history import History
+from coordlab.testing import Table
+from mind_reading.messages import Answered, Attended, Guessed, Revealed
 from models.simulation.exact import target_curve
-from tests.support.table import Table
+
+
+def groups_of(table):
+    return [(log.started, log.events) for log in History(table.records).games(lambda *_: None)]
 
 
 def alone(signals, **changes):
@@ -120,7 +125,7 @@ def test_swapped_colours_are_balanced_within_each_cell():
     table.play_out("optimize")
     slots = Counter((s.treatment["sequence"], s.treatment["target"]) for s in table.events(Started))
     assert slots == {(1, "red"): 2, (1, "blue"): 2, (2, "red"): 2, (2, "blue"): 2}
-    for started, events in table.history().games():
+    for started, events in groups_of(table):
         shown = [event.signal for _, event in events if isinstance(event, Revealed)]
         assert shown[0] == started.treatment["target"]
 
@@ -164,7 +169,7 @@ def test_any_history_ends_and_pays_what_its_log_says(actions):
             getattr(table, verb)(*given_to_it)
     table.wait(400)
     table.check_refold()
-    for started, events in table.history().games():
+    for started, events in groups_of(table):
         rounds = [e.round for _, e in events if isinstance(e, Guessed | Answered)]
         earned = sum(e.earned for _, e in events if isinstance(e, Revealed | Answered))
         assert rounds == list(range(1, len(rounds) + 1))

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coordlab.engine.events import Left
+from coordlab.engine.tables import NETWORKS
+from coordlab.server.exports.participants import PARTICIPANTS
+from coordlab.studies import resolve
+from coordlab.testing import Table
 from models.errors import InputError
-from models.games.events import Left
-from models.games.name_game.messages import Closed, Named, Paired, Resolved, Seated, Triggered
-from models.studies import resolve
-from study.exports.name_game import GROUPS, MOVES
-from study.exports.networks import NETWORKS
-from study.exports.participants import PARTICIPANTS
-from tests.support.table import Table
+from name_game.messages import Closed, Named, Paired, Resolved, Seated, Triggered
+from name_game.tables import GROUPS, MOVES
 
 
 def begin(people="ab", seed=0, **changes):
@@ -157,7 +157,7 @@ def test_a_repeated_or_late_name_counts_once():
 def test_a_partners_answer_shows_in_no_view_and_sends_no_message():
     table = begin()
     before = table.view("b")
-    parse = table.session.design.parse
+    parse = table.session.game.parse
     step = table.do("a", parse(json.dumps({"type": "name", "round": 1, "name": "secret"})))
     assert (step.touched, table.view("b")) == ({"a"}, before)
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coordlab.studies import load_studies
 from models.edge_list import read_edge_list
 from models.errors import InputError
 from models.networks import draw_network, neighbor_lists
-from models.studies import load_studies
 
 
 @given(st.integers(2, 40), st.integers(2, 5), st.integers(0, 999))

@@ -2,14 +2,13 @@
 
 import pytest
 
-from models.games import commands
-from models.games.events import Started
-from study.exports.name_game import MOVES
+from coordlab.engine import commands
+from coordlab.engine.events import Started
+from coordlab.testing import Story, Table
+from name_game.tables import MOVES
 from tests.games.test_color_guess import TWO_SHARED, Group
 from tests.games.test_lobby import confirm, lobby, seated
 from tests.games.test_name_game import begin, play_round, say
-from tests.support.story import Story
-from tests.support.table import Table
 
 
 def total(table, person):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.games import commands
+from coordlab.engine import commands
 from tests.support.drama import BEAT, SMALL, STEPS, Habit, perform
 
 each_game = pytest.mark.parametrize("game", SMALL)

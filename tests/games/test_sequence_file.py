@@ -2,9 +2,9 @@
 
 import pytest
 
+from coordlab.studies import load_studies, resolve
 from models.errors import InputError
-from models.games.mind_reading.sequences import PUBLISHED
-from models.studies import load_studies, resolve
+from models.sequences import PUBLISHED
 
 
 def conditions(folder, layout, text):

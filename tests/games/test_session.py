@@ -2,11 +2,11 @@
 
 import pytest
 
-from models.games import commands
-from models.games.events import Faulted
-from models.games.mind_reading.machine import MindReading
-from models.games.timers import Timers
-from tests.support.table import Table
+from coordlab.engine import commands
+from coordlab.engine.events import Faulted
+from coordlab.engine.timers import Timers
+from coordlab.testing import Table
+from mind_reading.machine import MindReading
 
 FORMS = [
     commands.Consent(agreed=True),

@@ -1,8 +1,8 @@
 import pytest
 
+from coordlab.studies import load_studies, parse_change, resolve
 from models.errors import InputError
-from models.games.mind_reading.sequences import PUBLISHED
-from models.studies import load_studies, parse_change, resolve
+from models.sequences import PUBLISHED
 
 
 def studies_from(tmp_path, text, encoding="utf-8"):

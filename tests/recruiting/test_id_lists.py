@@ -1,8 +1,8 @@
 import pytest
 
+from coordlab.server.recruiting.blocklist import list_file
+from coordlab.server.recruiting.id_lists import MAX_BYTES, parse_ids
 from models.errors import InputError
-from study.recruiting.blocklist import list_file
-from study.recruiting.id_lists import MAX_BYTES, parse_ids
 
 A, B, S = "5f" + "a" * 22, "60" + "b" * 22, "61" + "c" * 22
 

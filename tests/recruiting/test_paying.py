@@ -11,7 +11,7 @@ import pytest
 import coordlab
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import http_client
-from study.recruiting.batches import issue_batch
+from coordlab.server.recruiting.batches import issue_batch
 from tests.recruiting.conftest import POSTING, new_id
 from tests.server.test_play import finish_game
 from tests.support.servers import Socket, order

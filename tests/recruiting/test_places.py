@@ -3,7 +3,7 @@
 import coordlab
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import http_client
-from study.exports.participants import PARTICIPANTS
+from coordlab.server.exports.participants import PARTICIPANTS
 from tests.recruiting.conftest import new_id
 from tests.server.test_play import finish_game
 from tests.support.servers import Socket, history_of, order

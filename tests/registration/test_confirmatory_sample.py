@@ -4,11 +4,11 @@ import pandas as pd
 import pytest
 
 import coordlab
-from models.analysis.registration.catalog import protocol_for
+from coordlab.protocols import protocol_for
+from coordlab.server.exports.files import write_export
+from coordlab.studies import resolve
+from coordlab.testing import Table
 from models.analysis.registration.freezing import as_text, freeze
-from models.studies import resolve
-from study.exports.files import write_export
-from tests.support.table import Table
 
 SHORT = {"conditions": {"a": "RRBRRBR"}}
 

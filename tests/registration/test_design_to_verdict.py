@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import coordlab
+from coordlab.server.exports.files import write_export
+from coordlab.testing import Table
 from models.analysis.report import standalone_page
 from models.predictions.frozen import read_frozen
-from study.exports.files import write_export
 from tests.conftest import ROOT
-from tests.support.table import Table
 
 
 @pytest.fixture(autouse=True)

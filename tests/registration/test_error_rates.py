@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 from benchmarks.error_rates import rejections
+from coordlab.protocols import protocol_for
+from coordlab.studies import resolve
 from models.analysis.registration import power, t_tests
-from models.analysis.registration.catalog import protocol_for
-from models.studies import resolve
 
 STUDIES = 200
 

@@ -3,18 +3,11 @@ import json
 import pytest
 
 import coordlab
-from models.analysis.registration.shipped import RESEARCH_PRESETS
+from coordlab.catalog import find_game
+from coordlab.studies import presets, resolve
 from models.predictions.frozen import SHIPPED, content_hash, departures, read_frozen
-from models.studies import resolve
-from study.monitor.color_guess import ColorGuessTally
-from study.monitor.mind_reading import MindReadingTally
-from study.monitor.name_game import NameGameTally
 
-TALLIES = {
-    "mind_reading": MindReadingTally,
-    "name_game": NameGameTally,
-    "color_guess": ColorGuessTally,
-}
+RESEARCH_PRESETS = [name for name, (_, changes) in presets().items() if not changes.get("demo")]
 REGENERATE = "run python -m models.analysis.registration.shipped"
 
 
@@ -23,7 +16,7 @@ def test_the_shipped_files_are_current_and_fit_the_monitor(preset):
     frozen, settings = read_frozen(SHIPPED / f"{preset}.json"), resolve(preset)
     assert departures(frozen, settings) == [], REGENERATE
     assert coordlab.verify(preset)["differences"] == [], REGENERATE
-    charts = TALLIES[settings.game](settings).science(0)["charts"]
+    charts = find_game(settings.game).charts(settings).charts(0)
     assert {c.band: list(c.x) for c in charts} == {k: v["x"] for k, v in frozen["bands"].items()}
 
 

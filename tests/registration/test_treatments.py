@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
+from coordlab.protocols import protocol_for
+from coordlab.server.exports.files import write_export
+from coordlab.studies import resolve
+from coordlab.testing import Table
 from models.analysis.comparison import GAMES
 from models.analysis.outcomes import PARTICIPANTS
-from models.analysis.registration.catalog import protocol_for
 from models.analysis.registration.freezing import freeze
 from models.analysis.registration.sample import Sample
 from models.analysis.registration.sessions import SESSIONS
 from models.analysis.registration.verdict import compare_treatments
 from models.analysis.tables import find_tables
-from models.studies import resolve
-from study.exports.files import write_export
-from tests.support.table import Table
 
 NAMES = {"players": 8, "confederates": 1, "rounds": 40, "trigger_round": 20}
 NAMES["treatments"] = [{"players": 9}, {"players": 16, "confederates": 8}]

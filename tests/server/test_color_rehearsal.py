@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import coordlab
-from models.games.color_guess.messages import Dealt
+from color_guess.messages import Dealt
 from tests.support.servers import Socket, arrive, history_of
 
 

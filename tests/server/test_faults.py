@@ -16,15 +16,15 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 import coordlab
+from coordlab.engine.events import Consented, Surveyed
 from coordlab.rehearsal.audit import audit, went_wrong
 from coordlab.rehearsal.crowd import Crowd
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import http_client
+from coordlab.server.recruiting.blocklist import is_blocked
+from coordlab.studies import resolve
+from mind_reading.messages import Guessed
 from models.errors import InputError
-from models.games.events import Consented, Surveyed
-from models.games.mind_reading.messages import Guessed
-from models.studies import resolve
-from study.recruiting.blocklist import is_blocked
 from tests.server.test_play import QUICK, finish_game
 from tests.support.servers import (
     Socket,

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
+from coordlab.engine.records import FORMAT
 from coordlab.exporting import export_files
 from coordlab.rehearsal.pages import Visitor
-from study.log import open_log
-from study.records import FORMAT
-from study.store import Store
+from coordlab.server.log import open_log
+from coordlab.server.store import Store
 from tests.conftest import ROOT
 from tests.support.servers import Socket, local_server
 

@@ -8,18 +8,18 @@ from itertools import count
 
 import pytest
 
-from models.games import commands
-from models.games.mind_reading.machine import MindReading
-from study.clock import Clock, SessionClock
-from study.hosted import Hosted
-from study.hub import Hub, Unavailable
-from study.log import PostgresLog, SqliteLog, Taken, open_log
-from study.monitor.snapshot import running
-from study.store import Store
-from study.writer import Job
+from coordlab.engine import commands
+from coordlab.server.clock import Clock, SessionClock
+from coordlab.server.hub import Hub, Unavailable
+from coordlab.server.live_session import LiveSession
+from coordlab.server.log import PostgresLog, SqliteLog, Taken, open_log
+from coordlab.server.monitor.snapshot import running
+from coordlab.server.store import Store
+from coordlab.server.writer import Job
+from coordlab.testing import Table
+from mind_reading.machine import MindReading
 from tests.games.test_session import FORMS
 from tests.support.servers import eventually
-from tests.support.table import Table
 
 
 @pytest.fixture
@@ -43,8 +43,8 @@ def records():
 
 
 def arrive(hub, person):
-    hosted = hub.host("session1", lambda: Table("mind_reading").session.opened)
-    hub.ask(hosted, lambda session, step: session.run(person, commands.Arrive(), step))
+    live = hub.host("session1", lambda: Table("mind_reading").session.opened)
+    hub.ask(live, lambda session, step: session.run(person, commands.Arrive(), step))
 
 
 def test_records_come_back_as_written(store, records):
@@ -62,7 +62,7 @@ def test_a_log_longer_than_a_page_comes_back_whole(store, records, monkeypatch):
         log.claim()
         log.append(records)
         for size in range(1, len(records) + 2):
-            monkeypatch.setattr("study.log.PAGE", size)
+            monkeypatch.setattr("coordlab.server.log.PAGE", size)
             assert list(log.read("session1")) == records
             assert [record.seq for record in log.read("session1", "consented")] == [2]
 
@@ -132,9 +132,9 @@ def test_many_who_return_at_once_read_their_session_once(hub, monkeypatch):
 
 def test_no_clock_runs_while_other_sessions_are_still_being_read(store, hub, monkeypatch):
     for code in ("session1", "session2"):
-        hosted = hub.host(code, lambda: Table("mind_reading").session.opened)
+        live = hub.host(code, lambda: Table("mind_reading").session.opened)
         for command in (commands.Arrive(), *FORMS[:2], commands.Connect()):
-            hub.ask(hosted, lambda session, step, c=command: session.run("ann", c, step), "ann")
+            hub.ask(live, lambda session, step, c=command: session.run("ann", c, step), "ann")
     hub.stop()
     again, now = Hub(store), [0.0]
     monkeypatch.setattr(again.clock, "now", lambda: now[0])
@@ -151,41 +151,39 @@ def test_no_clock_runs_while_other_sessions_are_still_being_read(store, hub, mon
 
 
 def test_a_finished_session_leaves_memory_and_can_come_back(hub, monkeypatch):
-    hosted = hub.host("session1", lambda: Table("mind_reading").session.opened)
+    live = hub.host("session1", lambda: Table("mind_reading").session.opened)
     for command in (commands.Arrive(), *FORMS[:2], commands.Connect()):
-        hub.submit(hosted, "ann", command)
-    monkeypatch.setattr("study.hub.IDLE_SECONDS", 0)
-    hub._tick(hosted)
-    assert hub.at_hand("session1") is hosted
-    hub.ask(hosted, lambda session, step: session.run("ann", commands.Leave(), step))
-    assert list(hosted.session.machines) == [0]
-    hub._tick(hosted)
+        hub.submit(live, "ann", command)
+    monkeypatch.setattr("coordlab.server.hub.IDLE_SECONDS", 0)
+    hub._tick(live)
+    assert hub.at_hand("session1") is live
+    hub.ask(live, lambda session, step: session.run("ann", commands.Leave(), step))
+    assert list(live.session.machines) == [0]
+    hub._tick(live)
     assert hub.at_hand("session1") is None
-    assert hub.host("session1").session.people == hosted.session.people
+    assert hub.host("session1").session.people == live.session.people
 
 
 def test_an_error_in_a_timer_stops_neither_the_clock_nor_another_game(hub, monkeypatch):
     table = Table("mind_reading", matching_seconds=0.1)
-    hosted = hub.host("session1", lambda: table.session.opened)
+    live = hub.host("session1", lambda: table.session.opened)
     ask = MindReading._next_question
     monkeypatch.setattr(
         MindReading, "_next_question", lambda game: 1 / 0 if game.person == "ann" else ask(game)
     )
     for person in ("ann", "bob"):
         for command in (commands.Arrive(), *FORMS[:2], commands.Connect()):
-            hub.submit(hosted, person, command)
+            hub.submit(live, person, command)
 
     async def a_moment():
         clock = asyncio.create_task(hub.keep_time())
-        while hosted.clock.now() < 0.3:
+        while live.clock.now() < 0.3:
             await asyncio.sleep(0.02)
         assert not clock.done()
 
     asyncio.run(a_moment())
-    assert hosted.session.view("bob", 0)["phase"] == "guess"
-    assert running(hosted, 0, {}, "")["faults"] == [
-        "Group 1: ZeroDivisionError('division by zero')"
-    ]
+    assert live.session.view("bob", 0)["phase"] == "guess"
+    assert running(live, 0, {}, "")["faults"] == ["Group 1: ZeroDivisionError('division by zero')"]
 
 
 def test_the_clock_stands_still_through_a_stall():
@@ -204,8 +202,8 @@ def test_the_clock_stands_still_through_a_stall():
 def test_a_pause_holds_the_clock_at_the_time_that_the_log_gives_it():
     table, ticks = Table("mind_reading"), count()
     clock = SessionClock(Clock(lambda: next(ticks) / 100))  # time passes during a step
-    hosted, job = Hosted("session1", table.session, clock, 1, None), Job([])
-    with hosted.step(job) as step:
+    live, job = LiveSession("session1", table.session, clock, 1, None), Job([])
+    with live.step(job) as step:
         table.session.direct(commands.Pause(paused=True), step)
     assert clock.now() == job.records[-1].clock
 
@@ -214,11 +212,11 @@ def test_a_quiet_wait_is_stored_as_it_passes():
     table = Table("name_game")
     table.enter("ann")
     clock = SessionClock(Clock(lambda: 0.0))
-    hosted, job = Hosted("session1", table.session, clock, len(table.records), None), Job([])
+    live, job = LiveSession("session1", table.session, clock, len(table.records), None), Job([])
     for second in range(543):
         clock.set(second)
-        if hosted.is_due():
-            hosted.tick(job)
+        if live.is_due():
+            live.tick(job)
     table.records += job.records
     table.restart()
     assert (table.person("ann").waiting_pay, table.view("ann")["seconds_left"]) == (135, 60)

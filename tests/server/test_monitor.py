@@ -6,16 +6,16 @@ import time
 import pandas as pd
 import pytest
 
+from color_guess.tables import CLUES, GAMES
 from coordlab.rehearsal.server import http_client
+from coordlab.server.exports.sessions import SESSIONS
+from coordlab.server.monitor.watch import Watch
+from coordlab.studies import resolve
+from coordlab.testing import Table
 from models.errors import InputError
 from models.predictions.frozen import FORMAT, content_hash, design_of
-from models.studies import resolve
-from study.exports.color_guess import CLUES, GAMES
-from study.exports.name_game import MOVES
-from study.exports.sessions import SESSIONS
-from study.monitor.watch import Watch
+from name_game.tables import MOVES
 from tests.support.servers import Socket, arrive, history_of, log_in, order
-from tests.support.table import Table
 
 
 def watched(study, people, **changes):
@@ -27,8 +27,8 @@ def watched(study, people, **changes):
         watch.see(record, event)
     return (
         table,
-        watch.tally,
-        {chart.band: chart for chart in watch.tally.science(table.now)["charts"]},
+        watch.charts,
+        {chart.band: chart for chart in watch.charts.charts(table.now)},
     )
 
 

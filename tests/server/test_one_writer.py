@@ -10,11 +10,11 @@ import pytest
 
 import coordlab
 from coordlab.rehearsal.server import free_port, http_client
-from study.log import Taken, open_log
-from study.store import Store
+from coordlab.server.log import Taken, open_log
+from coordlab.server.store import Store
+from coordlab.testing import Table
 from tests.server.test_play import QUICK, finish_game
 from tests.support.servers import accepts, arrive, eventually, local_server, program
-from tests.support.table import Table
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed
 import coordlab
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import http_client
-from study.store import Store
+from coordlab.server.store import Store
 from tests.conftest import ROOT
 from tests.server.test_play import QUICK, finish_game
 from tests.support.otree_server import PATH, OtreeServer

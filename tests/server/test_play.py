@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from coordlab.engine.events import Ended, Surveyed
 from coordlab.rehearsal.pages import Visitor
-from models.games.events import Ended, Surveyed
-from models.games.mind_reading.messages import Guessed
+from mind_reading.messages import Guessed
 from tests.support.raw import FORM, connect, request_bytes
 from tests.support.servers import Socket, arrive, eventually, history_of, log_in
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from models.errors import InputError
-from models.games.mind_reading.sequences import PUBLISHED
 from models.learners import RULES, Learner, Rule
+from models.sequences import PUBLISHED
 from models.simulation import exact
 from models.simulation.exact import MODELS, target_curve
 

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from models.games.name_game import messages as m
-from models.simulation.name_game import simulate_runs, study_design
+from coordlab.studies import resolve
+from coordlab.testing import Table
+from models.simulation.name_game import simulate_runs
 from models.simulation.name_game.histories import simulate_histories
-from models.studies import resolve
-from tests.support.table import Table
+from name_game import messages as m
+from name_game.simulated_study import study_design
 
 GAMES = 80
 SMALL = {"players": 8, "rounds": 12, "min_people": 2, "bots_keep_pace": False, "bot_memory": 5}

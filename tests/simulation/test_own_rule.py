@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
+from coordlab.server.exports.files import write_export
+from coordlab.studies import resolve
+from coordlab.testing import Table
 from models.errors import InputError
 from models.learners import RULES, Learner, model_names
 from models.learners.options import find_rule, new_mind
 from models.simulation.name_game import simulate_runs
-from models.studies import resolve
-from study.exports.files import write_export
 from tests.conftest import ROOT
-from tests.support.table import Table
 
 PAGE = (ROOT / "docs" / "own-rule.md").read_text("utf-8")
 FICKLE = """

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from models.games import commands
-from tests.support.table import Table
+from coordlab.engine import commands
+from coordlab.testing import Table
 
 BEAT = 0.5
 SMALL = {

@@ -14,9 +14,9 @@ from websockets.legacy.client import connect
 
 from coordlab.rehearsal.pages import Visitor
 from coordlab.rehearsal.server import LocalServer
-from study.log import open_log
-from study.store import Store
-from tests.support.story import Story
+from coordlab.server.log import open_log
+from coordlab.server.store import Store
+from coordlab.testing import Story
 
 
 def local_server(folder, database_url="", **variables):

@@ -1,1 +1,1 @@
-"""The door of the network games: it gathers people who are really there, and seats them."""
+"""Admission to a game in groups: it gathers people who are really there, and seats them."""

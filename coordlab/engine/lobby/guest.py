@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from models.games.design import ScriptedPlayer, Think
-from models.games.lobby.messages import Ready
-from models.games.machine import Command, View
+from coordlab.engine.lobby.messages import Ready
+from coordlab.engine.machine import Command, ScriptedPlayer, Think, View
 
 ASKED = ("called", "away")
 

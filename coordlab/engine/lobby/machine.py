@@ -12,12 +12,12 @@ from collections.abc import Iterable
 from decimal import Decimal
 from random import Random
 
-from models.games.events import Left, Started
-from models.games.lobby import messages as m
-from models.games.lobby.room import HERE, Room
-from models.games.lobby.settings import GroupSettings
-from models.games.machine import Command, Event, Events, Machine, Refusal, View, seconds_left
-from models.money import to_cents
+from coordlab.engine.events import Left, Started
+from coordlab.engine.lobby import messages as m
+from coordlab.engine.lobby.room import HERE, Room
+from coordlab.engine.lobby.settings import GroupSettings
+from coordlab.engine.machine import Command, Event, Events, Machine, Refusal, View, seconds_left
+from coordlab.engine.money import to_cents
 
 FRESH_FOR = 3  # a confirmation holds for this many ready checks
 

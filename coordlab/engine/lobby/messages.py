@@ -1,9 +1,8 @@
 """The lobby's commands and events."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from models.games.machine import Command, Event
+from coordlab.engine.machine import Command, Event
 
 
 class Ready(Command):
@@ -14,64 +13,54 @@ class StartNow(Command):
     """From the experimenter."""
 
 
-@dataclass(frozen=True)
-class Planned(Event, kind="lobby.planned"):
+class Planned(Event, kind="planned"):
     """The next network's treatment, drawn early because it decides how many people are needed."""
 
     treatment: int
 
 
-@dataclass(frozen=True)
-class Called(Event, kind="lobby.called"):
+class Called(Event, kind="called"):
     people: list[str]
     until: float
 
 
-@dataclass(frozen=True)
-class Confirmed(Event, kind="lobby.confirmed"):
+class Confirmed(Event, kind="confirmed"):
     person: str
     until: float
 
 
-@dataclass(frozen=True)
-class Missed(Event, kind="lobby.missed"):
+class Missed(Event, kind="missed"):
     person: str
 
 
-@dataclass(frozen=True)
-class StoodDown(Event, kind="lobby.stood_down"):
+class StoodDown(Event, kind="stood_down"):
     """Back to waiting: too few are left to call, a confirmation is stale, or a twin has gone."""
 
     people: list[str]
 
 
-@dataclass(frozen=True)
-class SetAside(Event, kind="lobby.set_aside"):
+class SetAside(Event, kind="set_aside"):
     """Their browser is in the queue under another ID, so they wait for a later network."""
 
     person: str
 
 
-@dataclass(frozen=True)
-class GaveUp(Event, kind="lobby.gave_up"):
+class GaveUp(Event, kind="gave_up"):
     """Tabs that closed a moment ago were not just reloading."""
 
 
-@dataclass(frozen=True)
-class LastCall(Event, kind="lobby.last_call"):
+class LastCall(Event, kind="last_call"):
     """Whoever confirms by then starts, if there are at least `fewest`."""
 
     until: float
     fewest: int
 
 
-@dataclass(frozen=True)
-class LastCallEnded(Event, kind="lobby.last_call_ended"):
+class LastCallEnded(Event, kind="last_call_ended"):
     pass
 
 
-@dataclass(frozen=True)
-class Reprieved(Event, kind="lobby.reprieved"):
+class Reprieved(Event, kind="reprieved"):
     """Their time is up, but they may see the last call through."""
 
     person: str

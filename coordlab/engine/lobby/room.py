@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from models.games import events
-from models.games.lobby import messages as m
-from models.games.lobby.settings import GroupSettings
-from models.games.machine import Event
-from models.games.timers import Timers
+from coordlab.engine import events
+from coordlab.engine.lobby import messages as m
+from coordlab.engine.lobby.settings import GroupSettings
+from coordlab.engine.machine import Event
+from coordlab.engine.timers import Timers
 
 # Someone who is absent has no tab open. Someone who is away has, but missed a call.
 Status = Literal["absent", "away", "aside", "waiting", "called", "ready"]

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from coordlab.engine.settings import Limit, Money, StudySettings
 from models.errors import InputError, did_you_mean
-from models.games.settings import Limit, Money, StudySettings
 from models.validation import plain_names, plain_words
 
 MAX_PLAYERS = 2000
@@ -15,7 +15,7 @@ MAX_PLAYERS = 2000
 
 class GroupSettings(StudySettings):
     # What a treatment may change: nothing that the instructions mention.
-    treatable: ClassVar[tuple[str, ...]]
+    treatable: ClassVar[tuple[str, ...]] = ("players", "bots")
 
     players: int = Field(24, ge=2, le=MAX_PLAYERS, description="Seats in a network, bots included.")
     bots: int = Field(0, ge=0, description="Seats that ordinary bots hold from the start.")
@@ -89,6 +89,11 @@ class GroupSettings(StudySettings):
     def people_seats(self) -> int:
         return self.players - self.bots
 
+    def with_bots(self, people: list[str]) -> list[str | None]:
+        """Everyone who has a seat in a game that starts with these people. A bot is None."""
+        filling = self.underfilled == "fill_with_bots"
+        return [*people, *[None] * (self.players - len(people) if filling else self.bots)]
+
     def treated(self, treatment: dict[str, Any]) -> Self:
         return self.checked(self.changed(treatment) | {"treatments": []}).carrying(self._rules)
 
@@ -129,7 +134,13 @@ class GroupSettings(StudySettings):
         seated = any(variant.people_seats < variant.players for variant in self.variants())
         return {"bots": seated or self.underfilled == "fill_with_bots"}
 
+    def hurried(self, dropouts: bool) -> dict[str, Any]:
+        return {"manual_start": False}
 
-def describe(treatment: Mapping[str, Any]) -> str:
-    """A treatment in words, to end a title."""
-    return "".join(f", {name} {value!s:.20}" for name, value in treatment.items())
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | {"alone": self.demo and self.full_group() == 1}
+
+    @staticmethod
+    def describe(treatment: Mapping[str, Any]) -> str:
+        """A treatment in words, to end a title."""
+        return "".join(f", {name} {value!s:.20}" for name, value in treatment.items())

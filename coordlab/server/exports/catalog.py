@@ -1,31 +1,30 @@
 """Every table that an export can hold, and a session's rows for them."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from models.games.events import SharedBrowser, Surveyed
-from study.exports import color_guess, mind_reading, name_game
-from study.exports.conduct import Everyone
-from study.exports.networks import NETWORKS
-from study.exports.participants import PARTICIPANTS, Roster
-from study.exports.sessions import SESSIONS, session_row
-from study.exports.table import Table, Tables
-from study.history import Game, History
-from study.log import Log
-from study.records import Record, reading_one_session
-
-TABLES = (
-    *(SESSIONS, PARTICIPANTS, mind_reading.GUESSES, name_game.MOVES, name_game.GROUPS),
-    *(color_guess.PROPOSALS, color_guess.CLUES, color_guess.GAMES, NETWORKS),
-)
-READERS: dict[str, Callable[[Game, Any, Everyone], Tables]] = {
-    "mind_reading": mind_reading.read,
-    "name_game": name_game.read,
-    "color_guess": color_guess.read,
-}
+from coordlab.catalog import load_games
+from coordlab.engine.events import SharedBrowser, Surveyed
+from coordlab.engine.game import Game
+from coordlab.engine.records import Record, reading_one_session
+from coordlab.engine.tables import NETWORKS, Table, Tables
+from coordlab.server.exports.participants import PARTICIPANTS, Roster
+from coordlab.server.exports.sessions import SESSIONS, session_row
+from coordlab.server.history import History
+from coordlab.server.log import Log
 
 FLAGGING = (Surveyed.kind, SharedBrowser.kind)
+
+
+def tables_of(*games: Game) -> list[Table]:
+    own = dict.fromkeys(table for game in games for table in game.tables if table is not NETWORKS)
+    shared = [NETWORKS] if any(NETWORKS in game.tables for game in games) else []
+    return [SESSIONS, PARTICIPANTS, *own, *shared]
+
+
+def all_tables() -> list[Table]:
+    return tables_of(*load_games().values())
 
 
 class Source(NamedTuple):
@@ -52,7 +51,7 @@ class Source(NamedTuple):
         with reading_one_session():
             history = History(self.records)
             opened = history.session.opened
-            own = [table for table in wanted if table.covers(opened.game)]
+            own = [table for table in wanted if table in tables_of(history.session.game)]
             yield from ((table, iter(())) for table in own)  # even with no rows, it has a file
             for table, rows in self._tables(history, own):
                 if table in own:
@@ -66,7 +65,7 @@ class Source(NamedTuple):
         for record in self.flagging:
             roster.see(record, record.event())
         for game in history.games(roster.see):
-            yield from READERS[session.opened.game](game, session.settings, roster.conduct)
+            yield from session.game.rows(game, session.settings, roster.quality)
         yield PARTICIPANTS, roster.rows(session, history.last.clock)
 
 

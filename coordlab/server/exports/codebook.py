@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from study.exports.table import Kind, Table
+from coordlab.engine.tables import Kind, Table
 
 KINDS: dict[Kind, str] = {
     "word": "category",

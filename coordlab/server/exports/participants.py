@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from models.games import events
-from models.games.session import Session
-from models.games.survey import SURVEY
-from study.exports.conduct import ATTENTION, FLAGS, Conduct, Everyone
-from study.exports.table import PARTICIPANT, Column, Row, Table
-from study.records import Record
+from coordlab.engine import events
+from coordlab.engine.quality import ATTENTION, FLAGS, Qualities, ResponseQuality
+from coordlab.engine.records import Record
+from coordlab.engine.session import Session
+from coordlab.engine.survey import SURVEY
+from coordlab.engine.tables import PARTICIPANT, Column, Row, Table
 
 MOMENTS = {
     events.Arrived: "arrived_utc",
@@ -23,7 +23,7 @@ class Roster:
     """What the log says of each person, beyond where they stand."""
 
     def __init__(self) -> None:
-        self.conduct = Everyone(Conduct)
+        self.quality = Qualities(ResponseQuality)
         self._details = defaultdict[str, dict[str, Any]](dict)
 
     def see(self, record: Record, event: Any) -> None:
@@ -31,9 +31,9 @@ class Roster:
             self._details[event.person][moment] = record.time
         elif type(event) is events.Surveyed:
             self._details[event.person] |= event.answers
-            self.conduct[event.person].pasted |= event.pasted
+            self.quality[event.person].pasted |= event.pasted
         elif type(event) is events.SharedBrowser:
-            self.conduct[event.person].same_browser = True
+            self.quality[event.person].same_browser = True
 
     def rows(self, session: Session, now: float) -> Iterator[Row]:
         settings = session.settings
@@ -54,7 +54,7 @@ class Roster:
                 "game_pay": person.game_pay,
                 "earnings": person.total(settings),
                 "currency": settings.currency,
-                **self.conduct[code].cells(),
+                **self.quality[code].cells(),
                 **self._details[code],
             }
 
@@ -62,7 +62,6 @@ class Roster:
 PARTICIPANTS = Table(
     "participants",
     "a person who opened the study",
-    (),
     (
         Column("study", "word", "The study's name."),
         Column("game", "word", "The game that the study plays."),

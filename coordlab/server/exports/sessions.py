@@ -2,8 +2,8 @@
 
 import json
 
-from study.exports.table import Column, Row, Table
-from study.history import History
+from coordlab.engine.tables import Column, Row, Table
+from coordlab.server.history import History
 
 
 def session_row(history: History) -> Row:
@@ -23,7 +23,6 @@ def session_row(history: History) -> Row:
 SESSIONS = Table(
     "sessions",
     "a session",
-    (),
     (
         Column("study", "word", "The study's name."),
         Column("game", "word", "The game that the study plays."),

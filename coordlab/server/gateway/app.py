@@ -10,20 +10,20 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from coordlab.processes import collect_briefly
+from coordlab.server import sockets
+from coordlab.server.gateway.connections import TRUSTED
+from coordlab.server.gateway.credentials import check_credential, slow_wrong_password
+from coordlab.server.gateway.otree_sockets import GuardedSocket
+from coordlab.server.gateway.refusals import TRY_LATER, Refused, malformed
+from coordlab.server.gateway.routes import SOCKET, Needs, Route, find_route
+from coordlab.server.gateway.screening import check_address, needed_headers, read_body
+from coordlab.server.links import code_in
+from coordlab.server.markup import BUSY, DELETED, notice
+from coordlab.server.otree_internals.threads import send_through, slow_turn
+from coordlab.server.runtime import hub
+from coordlab.server.store import on_heroku
 from models.errors import InputError
-from models.garbage import collect_briefly
-from study import sockets
-from study.gateway.connections import TRUSTED
-from study.gateway.credentials import check_credential, slow_wrong_password
-from study.gateway.otree_sockets import GuardedSocket
-from study.gateway.refusals import TRY_LATER, Refused, malformed
-from study.gateway.routes import SOCKET, Needs, Route, find_route
-from study.gateway.screening import check_address, needed_headers, read_body
-from study.links import code_in
-from study.markup import BUSY, DELETED, notice
-from study.otree_internals.threads import send_through, slow_turn
-from study.runtime import hub
-from study.store import on_heroku
 
 logger = logging.getLogger(__name__)
 

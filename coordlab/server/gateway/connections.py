@@ -12,8 +12,8 @@ from uvicorn.protocols.http import auto, h11_impl
 from uvicorn.protocols.websockets import websockets_impl
 from websockets.exceptions import ProtocolError
 
-from study.allowance import BURST, PER_SECOND, Allowance
-from study.gateway.screening import needed_headers
+from coordlab.server.gateway.screening import needed_headers
+from coordlab.server.rate_limiter import BURST, PER_SECOND, RateLimiter
 
 TRUSTED = "coordlab.trusted"  # in a request's scope, once its sender has shown who they are
 
@@ -159,7 +159,7 @@ class SocketConnection(websockets_impl.WebSocketProtocol):  # type: ignore[misc]
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self.close_timeout = 2
-        self._frames = Allowance(4 * BURST, 4 * PER_SECOND)  # pings and fragments count too
+        self._frames = RateLimiter(4 * BURST, 4 * PER_SECOND)  # pings and fragments count too
         _offer(self)
 
     def connection_lost(self, error: Exception | None) -> None:

@@ -7,17 +7,17 @@ from urllib.parse import parse_qsl
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse
 
-from study.demo import demo_paths
-from study.gateway.guessing import Turnstile
-from study.gateway.refusals import LOGGED_OUT, Refused, invalid_link
-from study.gateway.routes import Needs
-from study.links import code_in, same_secret, signer
-from study.markup import notice
-from study.otree_internals.arrivals import is_room, is_session_link
-from study.otree_internals.cookie import login_in
-from study.otree_internals.routes import static_paths
-from study.recruiting.entry import read_link
-from study.runtime import DEVELOPING, store
+from coordlab.server.demo import demo_paths
+from coordlab.server.gateway.guessing import Turnstile
+from coordlab.server.gateway.refusals import LOGGED_OUT, Refused, invalid_link
+from coordlab.server.gateway.routes import Needs
+from coordlab.server.links import code_in, same_secret, signer
+from coordlab.server.markup import notice
+from coordlab.server.otree_internals.arrivals import is_room, is_session_link
+from coordlab.server.otree_internals.cookie import login_in
+from coordlab.server.otree_internals.static_files import static_files
+from coordlab.server.recruiting.entry import read_link
+from coordlab.server.runtime import DEVELOPING, store
 
 _passwords, _rest_keys = Turnstile("password"), Turnstile("REST key")
 _known_browsers = Turnstile("password")  # no stranger can queue ahead of one that logged in before
@@ -42,7 +42,7 @@ async def check_credential(needs: Needs, request: HTTPConnection, parts: dict[st
         case Needs.ROOM:
             _require(is_room(parts["room"]) if parts else _waits_in_room(request), 404)
         case Needs.SHIPPED_FILE:
-            _require(path in static_paths(), 404)
+            _require(path.removeprefix("/static/") in static_files(), 404)
         case Needs.DEVSERVER:
             _require(DEVELOPING, 404)
         case _:

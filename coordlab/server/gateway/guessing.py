@@ -6,9 +6,9 @@ import re
 from contextlib import AsyncExitStack
 from weakref import WeakValueDictionary
 
-from study.gateway.refusals import Refused
-from study.links import same_secret
-from study.markup import notice
+from coordlab.server.gateway.refusals import Refused
+from coordlab.server.links import same_secret
+from coordlab.server.markup import notice
 
 logger = logging.getLogger(__name__)
 

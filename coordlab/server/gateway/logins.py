@@ -4,8 +4,8 @@ import secrets
 import time
 from typing import NamedTuple
 
-from study.recruiting.register import LOGOUTS, register, take_turn
-from study.store import Store
+from coordlab.server.recruiting.schema import LOGOUTS, take_turn, transaction
+from coordlab.server.store import Store
 
 LIFETIME_SECONDS = 7 * 24 * 3600
 
@@ -20,12 +20,12 @@ class Login(NamedTuple):
         return cls(secrets.token_hex(16), time.time() + LIFETIME_SECONDS)
 
     def lasts(self, store: Store) -> bool:
-        with register(store) as database:
+        with transaction(store) as database:
             ended = database.scalar(LOGOUTS.select(LOGOUTS.c.login == self.id))
         return not ended and time.time() < self.expires
 
     def end(self, store: Store) -> None:
-        with register(store) as database:
+        with transaction(store) as database:
             take_turn(database, LOGOUTS)
             needless = (LOGOUTS.c.login == self.id) | (LOGOUTS.c.expires < time.time())
             database.execute(LOGOUTS.delete(needless))

@@ -7,10 +7,10 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Send
 from websockets.exceptions import ConnectionClosed
 
+from coordlab.server.gateway.credentials import is_logged_in
+from coordlab.server.gateway.refusals import LOGGED_OUT, VIOLATION
+from coordlab.server.rate_limiter import RateLimiter
 from models.errors import InputError
-from study.allowance import Allowance
-from study.gateway.credentials import is_logged_in
-from study.gateway.refusals import LOGGED_OUT, VIOLATION
 
 CHECK_SECONDS = 1.0
 
@@ -18,7 +18,7 @@ CHECK_SECONDS = 1.0
 class GuardedSocket:
     def __init__(self, request: HTTPConnection, receive: Receive, send: Send, admin: bool) -> None:
         self._request, self._receive, self._send, self._admin = request, receive, send, admin
-        self._allowance = Allowance()
+        self._limiter = RateLimiter()
         self._closed = False
 
     async def serve(self, otree: ASGIApp) -> None:
@@ -31,7 +31,7 @@ class GuardedSocket:
     async def receive(self) -> Message:
         message = await self._receive()
         if message["type"] == "websocket.receive":
-            if not (self._admin and self._allowance.spend()):  # a room's visitors only listen
+            if not (self._admin and self._limiter.spend()):  # a room's visitors only listen
                 await self._close(VIOLATION)
             elif not await is_logged_in(self._request):
                 await self._close(LOGGED_OUT)

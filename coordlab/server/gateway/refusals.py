@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from study.markup import AGAIN, notice
+from coordlab.server.markup import AGAIN, notice
 
 RETRY = "Please go back and try again."
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Literal
 
-from study.gateway.refusals import invalid_link, malformed
+from coordlab.server.gateway.refusals import invalid_link, malformed
 
 SOCKET = "SOCKET"  # stands as a verb
 

@@ -9,11 +9,11 @@ from urllib.parse import parse_qsl, urlsplit
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope
 
-from study.gateway.refusals import RETRY, Refused, malformed, too_large
-from study.gateway.routes import Needs, Route
-from study.markup import notice
-from study.otree_internals.cookie import own_cookie
-from study.recruiting.recruits import LABEL
+from coordlab.server.gateway.refusals import RETRY, Refused, malformed, too_large
+from coordlab.server.gateway.routes import Needs, Route
+from coordlab.server.markup import notice
+from coordlab.server.otree_internals.cookie import own_cookie
+from coordlab.server.recruiting.recruits import LABEL
 
 RawHeaders = list[tuple[bytes, bytes]]
 

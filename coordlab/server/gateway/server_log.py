@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from websockets.exceptions import ConnectionClosed
 
-from study.allowance import Allowance
+from coordlab.server.rate_limiter import RateLimiter
 
 BURST, PER_SECOND = 20, 1 / 30  # lines of one kind
 # Scanners, and browsers that vanish while a socket opens or closes.
@@ -23,10 +23,10 @@ def limit_the_log() -> None:
 
 
 class Rationing(logging.Filter):
-    """Each line of code that logs has its own allowance, so that a flood hides nothing else."""
+    """Each line of code that logs has its own limiter, so that a flood hides nothing else."""
 
     def __init__(self) -> None:
-        self._allowances = defaultdict[object, Allowance](lambda: Allowance(BURST, PER_SECOND))
+        self._allowances = defaultdict[object, RateLimiter](lambda: RateLimiter(BURST, PER_SECOND))
         self._left_out = Counter[object]()
 
     def filter(self, record: logging.LogRecord) -> bool:

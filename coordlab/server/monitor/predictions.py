@@ -4,11 +4,12 @@ import json
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from coordlab.engine.charts import Chart
+from coordlab.engine.session import Session
+from coordlab.server.materials import PLAN, file_of
+from coordlab.server.runtime import store
 from models.errors import InputError
-from models.games.session import Session
 from models.predictions.frozen import shipped_for
-from study.materials import PLAN, file_of
-from study.runtime import store
 
 HOW_TO_ADD = (
     "No predictions to draw. To add them, run: coordlab preregister {0} --out {0}.json. Then give "
@@ -19,10 +20,14 @@ SHIPPED = "Bands are coordlab's own computation for this preset, not a registrat
 _read_once = WeakKeyDictionary[Session, dict[str, Any]]()
 
 
-def predictions(session: Session) -> dict[str, Any]:
+def predictions(session: Session, charts: list[Chart]) -> dict[str, Any]:
     """The `bands` by chart, and a `note` on where they come from."""
     if session not in _read_once:
         bands, note = _find(session)
+        if session.opened.source == "rehearsal":  # it may run on a faster clock
+            for chart in charts:
+                if chart.band in bands and len(bands[chart.band]["x"]) == len(chart.x):
+                    bands[chart.band]["x"] = chart.x
         _read_once[session] = {"bands": bands, "note": note}
     return _read_once[session]
 
@@ -41,8 +46,4 @@ def _find(session: Session) -> tuple[dict[str, Any], str]:
     note = f"Bands are from {session.settings.preregistration} ({frozen['hash'][:19]}…)."
     if opened.departures:
         note += f" This session departs from it: {'; '.join(opened.departures)}."
-    if opened.source == "rehearsal" and opened.game == "color_guess":  # it runs on a faster clock
-        speed = frozen["settings"]["game_seconds"] / opened.settings["game_seconds"]
-        bands = frozen["bands"].items()
-        return {key: band | {"x": [x / speed for x in band["x"]]} for key, band in bands}, note
     return frozen["bands"], note

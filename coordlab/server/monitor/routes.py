@@ -6,15 +6,15 @@ from typing import Any
 
 from starlette.responses import FileResponse, JSONResponse, Response
 
-from models.games import commands
-from models.games.lobby.messages import StartNow
-from models.games.session import Session, Step
-from study.monitor.predictions import predictions
-from study.monitor.snapshot import running
-from study.otree_internals.admin_pages import AdminRequest, Answer
-from study.otree_internals.arrivals import labels_of
-from study.runtime import hub
-from study.sessions import hosted_session
+from coordlab.engine import commands
+from coordlab.engine.lobby.messages import StartNow
+from coordlab.engine.session import Session, Step
+from coordlab.server.monitor.predictions import predictions
+from coordlab.server.monitor.snapshot import running
+from coordlab.server.otree_internals.admin_pages import AdminRequest, Answer
+from coordlab.server.otree_internals.arrivals import labels_of
+from coordlab.server.runtime import hub
+from coordlab.server.sessions import live_session
 
 PREFIX = "/monitor/"
 # Not among the static files, which participants can read.
@@ -28,21 +28,23 @@ def _asset(asked: AdminRequest) -> Response:
 
 def _state(asked: AdminRequest) -> Response:
     otree_session, given = asked.otree_session, asked.given
-    hosted = hosted_session(otree_session)
-    labels = labels_of(otree_session) if hosted.session.settings.labels_are_seats else {}
+    live = live_session(otree_session)
+    labels = labels_of(otree_session) if live.session.settings.labels_are_seats else {}
     # Until it is asked for, a preregistered session's outcomes do not even leave the server.
-    blind = given.get("outcomes", "hide" if hosted.session.opened.preregistration else "") == "hide"
+    blind = given.get("outcomes", "hide" if live.session.opened.preregistration else "") == "hide"
 
     def look(session: Session, step: Step) -> dict[str, Any]:
-        tally = hosted.watch.tally
+        drawn = live.watch.charts
         return {
-            **running(hosted, step.now, labels, given.get("search", "").strip().lower()),
-            "science": None if blind else tally.science(step.now) if tally else {"charts": []},
+            **running(live, step.now, labels, given.get("search", "").strip().lower()),
+            "science": None
+            if blind
+            else {"charts": drawn.charts(step.now), "networks": drawn.networks()},
         }
 
-    snapshot = hub.ask(hosted, look)
+    snapshot = hub.ask(live, look)
     if snapshot["science"]:
-        snapshot["science"] |= predictions(hosted.session)
+        snapshot["science"] |= predictions(live.session, snapshot["science"]["charts"])
     return Response(json.dumps(snapshot, default=vars), media_type="application/json")
 
 
@@ -61,7 +63,7 @@ def _act(asked: AdminRequest) -> Response:
         session.direct(command, step)
         return step.refusal
 
-    return JSONResponse({"refused": hub.ask(hosted_session(asked.otree_session), direct)})
+    return JSONResponse({"refused": hub.ask(live_session(asked.otree_session), direct)})
 
 
 ANSWERS: dict[tuple[str, str], Answer] = {

@@ -4,24 +4,26 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from models.games.lobby.machine import Lobby
-from models.games.person import DOOR, Person, Stage
-from models.games.session import Session
-from models.money import to_cents
-from study.hosted import Hosted
+from coordlab.engine.lobby.machine import Lobby
+from coordlab.engine.money import to_cents
+from coordlab.engine.person import ADMISSION, Person, Stage
+from coordlab.engine.session import Session
+from coordlab.server.live_session import LiveSession
 
 ROWS_SHOWN = 100
 QUIET_SECONDS = {"playing": 90, "consent": 600, "instructions": 600}
 
 
-def running(hosted: Hosted, now: float, labels: Mapping[str, str], search: str) -> dict[str, Any]:
-    session, tally = hosted.session, hosted.watch.tally
+def running(
+    live: LiveSession, now: float, labels: Mapping[str, str], search: str
+) -> dict[str, Any]:
+    session, counts = live.session, live.watch.charts
     settings, people = session.settings, session.people.values()
     stages = Counter(person.stage for person in people)
     earned = {person.code: person.bonus + session.earning(person, now) for person in people}
     fees = sum(person.fee(settings) for person in people)
     pending = sum(stages[stage] for stage in ("instructions", "waiting", "playing"))
-    quiet = {person.code: now - hosted.watch.last_heard.get(person.code, now) for person in people}
+    quiet = {person.code: now - live.watch.last_heard.get(person.code, now) for person in people}
     trouble = {p.code: found for p in people if (found := _trouble(p, quiet[p.code], session))}
     matching = [p for p in people if search in f"{p.code} {labels.get(p.code, '')}".lower()]
     shown = sorted(matching, key=lambda p: (p.code not in trouble, p.outcome is not None))
@@ -35,11 +37,11 @@ def running(hosted: Hosted, now: float, labels: Mapping[str, str], search: str) 
         "places_taken": session.places_taken,
         "stages": {stage: stages[stage] for stage in get_args(Stage)},
         "outcomes": Counter(person.outcome for person in people if person.outcome),
-        "connected": len(hosted.outboxes),
+        "connected": len(live.outboxes),
         "stalled": len(trouble),
         "games": len(session.machines) - 1,
         "lobby": _lobby(session),
-        "bot_share": tally.bot_moves / tally.moves if tally and tally.moves else 0,
+        "bot_share": counts.bot_moves / counts.moves if counts.moves else 0,
         "owed": settings.money(
             fees + sum(earned.values()) + pending * to_cents(settings.participation_fee)
         ),
@@ -69,9 +71,9 @@ def _trouble(person: Person, quiet: float, session: Session) -> str | None:
 
 
 def _lobby(session: Session) -> dict[str, int] | None:
-    if not isinstance(door := session.machines[DOOR], Lobby):
+    if not isinstance(lobby := session.machines[ADMISSION], Lobby):
         return None
-    room = door.room
+    room = lobby.room
     return {
         "here": room.here,
         "ready": len(room.by_status["ready"]),

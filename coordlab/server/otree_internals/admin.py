@@ -15,9 +15,9 @@ import otree.views.cbv
 import otree.views.rest
 from starlette.concurrency import run_in_threadpool
 
+from coordlab.server.otree_internals.exports import creating_or_exporting
+from coordlab.server.otree_internals.routes import unlock
 from models.errors import InputError
-from study.otree_internals.exports import creating_or_exporting
-from study.otree_internals.routes import unlock
 
 _stock_create = otree.session.create_session
 

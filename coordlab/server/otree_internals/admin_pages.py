@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 from starlette.routing import Route
 
-from study.otree_internals.routes import add_routes, unlock
+from coordlab.server.otree_internals.routes import add_routes, unlock
 
 
 class AdminRequest(otree.views.cbv.AdminView):  # type: ignore[misc]

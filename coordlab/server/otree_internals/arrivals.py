@@ -19,8 +19,8 @@ from otree.database import db
 from otree.models import Participant, Session
 from starlette.responses import RedirectResponse, Response
 
-from study.engines import explained
-from study.links import Reach, signer
+from coordlab.server.engines import explained
+from coordlab.server.links import Reach, signer
 
 MAX_VISITS = 20_000  # to one session
 PLAIN_LABEL = sqlalchemy.func.lower(sqlalchemy.func.trim(Participant.label))

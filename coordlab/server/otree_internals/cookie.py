@@ -10,8 +10,8 @@ from itsdangerous import TimestampSigner
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 
-from study.gateway.logins import Login
-from study.store import Store
+from coordlab.server.gateway.logins import Login
+from coordlab.server.store import Store
 
 PREFIX = b"session="  # a common name, so a browser may send other sites' under it too
 MOST_TRIED = 10

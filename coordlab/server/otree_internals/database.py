@@ -8,7 +8,7 @@ import otree.middleware
 import otree.tasks
 import sqlalchemy
 
-from study.engines import new_engine
+from coordlab.server.engines import new_engine
 
 
 def use_database(url: str) -> None:

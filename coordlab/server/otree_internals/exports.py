@@ -14,7 +14,7 @@ import otree.export
 from starlette.concurrency import run_in_threadpool
 from websockets.exceptions import InvalidState
 
-from study.otree_internals.threads import slow_turn
+from coordlab.server.otree_internals.threads import slow_turn
 
 FRAGMENT_CHARACTERS = 65_536
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import sqlalchemy as sql
 
-from study.engines import explained, new_engine
-from study.store import Store
+from coordlab.server.engines import explained, new_engine
+from coordlab.server.store import Store
 
 PARTICIPANTS = sql.table(
     "otree_participant", *map(sql.column, ("code", "label", "visited", "_session_code"))

@@ -1,31 +1,27 @@
-"""Base classes of the participant's pages.
+"""The base of the participant's pages.
 
 The log says which stage a person is at, and a page shows only at its own stage. So a reload,
 the Back button or a repeated form changes nothing, and nothing is kept in oTree's tables.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from starlette.responses import Response
 
+from coordlab.engine.machine import Command
+from coordlab.engine.person import Person, Stage
+from coordlab.server.configs import is_preview
+from coordlab.server.hub import Unavailable
+from coordlab.server.links import signer
+from coordlab.server.markup import BUSY, escaped, notice, paragraphs
+from coordlab.server.otree_internals.pages import PlainFormPage
+from coordlab.server.recruiting.browsers import note_browser
+from coordlab.server.recruiting.entry import overflow
+from coordlab.server.recruiting.repeats import turn_away
+from coordlab.server.recruiting.returning import taken_by
+from coordlab.server.sessions import live_session, visit
 from models.errors import InputError
-from models.games.commands import AnswerQuiz, Leave
-from models.games.lobby.settings import GroupSettings
-from models.games.machine import Command
-from models.games.person import Person, Stage
-from models.money import to_cents
-from study.configs import is_preview
-from study.hub import Unavailable
-from study.links import signer
-from study.markup import BUSY, duration, escaped, notice, paragraphs
-from study.otree_internals.pages import PlainFormPage
-from study.recruiting.browsers import note_browser
-from study.recruiting.entry import overflow
-from study.recruiting.repeats import turn_away
-from study.recruiting.returning import taken_by
-from study.sessions import visit
 
 Form = Mapping[str, str]
 
@@ -66,8 +62,9 @@ class StagePage(PlainFormPage):
             "problem": "",
             "socket": f"/play/{own}",
             "picture": f"/picture/{own}",
+            "files": f"/static/{live_session(player.session).session.game.name_in_url}",
         }
-        return escaped(common | cls.content(settings, person))
+        return escaped(cls.content(settings, person) | common)
 
     def instead(self, player: Any) -> Response | None:
         place, early = player.participant, self.stages[0] in ("consent", "instructions")
@@ -88,79 +85,3 @@ class StagePage(PlainFormPage):
 
     def failed(self, error: Exception) -> Response | None:
         return notice(*BUSY) if isinstance(error, Unavailable) else None
-
-
-@dataclass(frozen=True)
-class Question:
-    name: str
-    text: str
-    options: tuple[str, ...]
-    answer: int
-    hint: str
-
-
-class InstructionsPage(StagePage):
-    """Instructions and their comprehension check. A wrong answer gets a hint and another try."""
-
-    stages = ("instructions",)
-    step = 2
-
-    @classmethod
-    def questions(cls, settings: Any) -> list[Question]:
-        raise NotImplementedError
-
-    @classmethod
-    def facts(cls, settings: Any) -> dict[str, Any]:
-        """The settings that the instructions mention."""
-        raise NotImplementedError
-
-    @classmethod
-    def content(cls, settings: Any, person: Person) -> dict[str, Any]:
-        quiz = []
-        for question in cls.questions(settings):
-            given = person.quiz_answers.get(question.name)
-            options = [
-                {"value": number, "text": text, "chosen": given == str(number)}
-                for number, text in enumerate(question.options)
-            ]
-            hint = question.hint if given not in (None, str(question.answer)) else ""
-            quiz.append(
-                {"name": question.name, "text": question.text, "options": options, "hint": hint}
-            )
-        return cls.facts(settings) | {"quiz": quiz, "retry": person.quiz_attempts > 0}
-
-    @classmethod
-    def command(cls, settings: Any, form: Form) -> Command:
-        if form.get("leave"):
-            return Leave()
-        answers, wrong = {}, []
-        for question in cls.questions(settings):
-            answers[question.name] = given = form.get(question.name, "")
-            if given not in map(str, range(len(question.options))):
-                raise InputError("Please answer every question.")
-            if given != str(question.answer):
-                wrong.append(question.name)
-        return AnswerQuiz(answers=answers, wrong=wrong)
-
-
-class PlayPage(StagePage):
-    """The door and the game, played over the socket. It cannot be left until they are over."""
-
-    stages = ("waiting", "playing")
-    step = 3
-
-
-class LobbyPlayPage(PlayPage):
-    @classmethod
-    def content(cls, settings: Any, person: Person) -> dict[str, Any]:
-        return lobby_facts(settings)
-
-
-def lobby_facts(settings: GroupSettings) -> dict[str, Any]:
-    pay = to_cents(settings.waiting_pay)
-    return {
-        "alone": settings.demo and settings.full_group() == 1,
-        "lobby_time": duration(settings.lobby_seconds),
-        "ready_time": duration(settings.ready_seconds),
-        "waiting_pay": settings.money(pay) if pay else "",
-    }

@@ -1,19 +1,19 @@
 import re
 from typing import Any
 
+from coordlab.engine.commands import AnswerSurvey, ReadDebrief
+from coordlab.engine.money import from_cents
+from coordlab.engine.person import Person
+from coordlab.engine.settings import StudySettings
+from coordlab.engine.survey import MAX_CHARS, SURVEY
+from coordlab.server.markup import escaped, paragraphs
+from coordlab.server.otree_internals.pages import set_payoff
+from coordlab.server.pages.base import Form, StagePage
+from coordlab.server.recruiting.recruits import COMPLETION_URL, prolific_pays_fee, recruit_of
+from coordlab.server.recruiting.returning import CODE_WITHHELD
+from coordlab.server.runtime import store
+from coordlab.server.sessions import visit
 from models.errors import InputError
-from models.games.commands import AnswerSurvey, ReadDebrief
-from models.games.person import Person
-from models.games.settings import StudySettings
-from models.games.survey import MAX_CHARS, SURVEY
-from models.money import from_cents
-from study.markup import escaped, paragraphs
-from study.otree_internals.pages import set_payoff
-from study.pages import Form, StagePage
-from study.recruiting.recruits import COMPLETION_URL, prolific_pays_fee, recruit_of
-from study.recruiting.returning import CODE_WITHHELD
-from study.runtime import store
-from study.sessions import visit
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
@@ -48,14 +48,14 @@ class Survey(StagePage):
 
 
 class About(StagePage):
-    """The debrief. Each game's app tells its own truth, in its Debrief.html."""
+    """The debrief. Each game tells its own truth, in its Debrief.html."""
 
     stages = ("debrief",)
     step = 4
 
     @classmethod
     def content(cls, settings: StudySettings, person: Person) -> dict[str, Any]:
-        return {
+        return settings.facts() | {
             "account": f"{settings.game}/Debrief.html",
             "told": settings.disclosures(),
             "debrief_text": paragraphs(settings.debrief_text),

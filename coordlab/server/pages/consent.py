@@ -1,12 +1,12 @@
 from typing import Any
 
+from coordlab.engine import commands
+from coordlab.engine.money import to_cents
+from coordlab.engine.person import Person
+from coordlab.engine.settings import StudySettings
+from coordlab.server.markup import paragraphs
+from coordlab.server.pages.base import Form, StagePage
 from models.errors import InputError
-from models.games import commands
-from models.games.person import Person
-from models.games.settings import StudySettings
-from models.money import to_cents
-from study.markup import paragraphs
-from study.pages import Form, StagePage
 
 
 class Consent(StagePage):

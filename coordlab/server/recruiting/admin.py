@@ -6,21 +6,21 @@ from typing import Any, get_args
 
 from starlette.responses import RedirectResponse, Response
 
+from coordlab.engine.settings import StudySettings
+from coordlab.server.configs import setting, studies
+from coordlab.server.links import Kind
+from coordlab.server.markup import escaped
+from coordlab.server.otree_internals.admin_pages import AdminRequest, Answer
+from coordlab.server.recruiting import archives
+from coordlab.server.recruiting.batches import issue_batch, last_batch
+from coordlab.server.recruiting.blocklist import change_list
+from coordlab.server.recruiting.forgetting import forget_person
+from coordlab.server.recruiting.id_lists import parse_ids, parse_submissions
+from coordlab.server.recruiting.invitations import own_links_file, study_links
+from coordlab.server.recruiting.overview import overview, session_overview
+from coordlab.server.runtime import store
+from coordlab.server.workers import run_in_subprocess
 from models.errors import InputError
-from models.games.settings import StudySettings
-from study.configs import setting, studies
-from study.links import Kind
-from study.markup import escaped
-from study.otree_internals.admin_pages import AdminRequest, Answer
-from study.recruiting import archives
-from study.recruiting.batches import issue_batch, last_batch
-from study.recruiting.blocklist import change_list
-from study.recruiting.forgetting import forget_person
-from study.recruiting.id_lists import parse_ids, parse_submissions
-from study.recruiting.invitations import own_links_file, study_links
-from study.recruiting.overview import overview, session_overview
-from study.runtime import store
-from study.workers import run_apart
 
 PREFIX = "/recruiting"
 SMALL_LAB = 12  # seats
@@ -44,7 +44,7 @@ def _page(asked: AdminRequest, news: str = "", problem: str = "") -> Response:
         if not settings.demo
     ]
     values = {"studies": listed[::-1], "news": news, "problem": problem}
-    values |= run_apart(overview, store)
+    values |= run_in_subprocess(overview, store)
     return asked.page("global/Recruiting.html", escaped(values), 400 if problem else 200)
 
 
@@ -65,7 +65,7 @@ def _issue(asked: AdminRequest) -> Response:
     session, seen = (str(asked.given.get(name, "")) for name in ("session", "last_batch"))
     sessions, export = [session] if session else None, _upload(asked)
     submissions = parse_submissions(export) if export else None
-    number = run_apart(
+    number = run_in_subprocess(
         issue_batch, store, sessions, submissions, int(seen) if seen.isdecimal() else None
     )
     if number:
@@ -113,7 +113,7 @@ def _block(asked: AdminRequest) -> Response:
 def _forget(asked: AdminRequest) -> Response:
     given = asked.given
     forget = partial(forget_person, keep_blocked="keep_blocked" in given, unpaid="unpaid" in given)
-    codes = run_apart(forget, store, str(given.get("who", "")))
+    codes = run_in_subprocess(forget, store, str(given.get("who", "")))
     return _page(asked, f"Forgotten. Their participant codes: {', '.join(codes) or 'none'}.")
 
 
@@ -123,7 +123,7 @@ def _batch(asked: AdminRequest) -> Response:
 
 
 def _download(name: str, make: Callable[..., bytes], *arguments: Any) -> Response:
-    return _attachment(name, run_apart(make, store, *arguments))
+    return _attachment(name, run_in_subprocess(make, store, *arguments))
 
 
 def _attachment(name: str, content: bytes) -> Response:

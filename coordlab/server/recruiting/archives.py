@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from study.exports.catalog import Source
-from study.exports.files import write_export
-from study.log import open_log
-from study.recruiting.batches import by_batch, members
-from study.recruiting.blocklist import list_file, to_keep_out
-from study.recruiting.payments import read_payments
-from study.recruiting.sheets import batch_files, record_sheet
-from study.store import Store
+from coordlab.server.exports.catalog import Source
+from coordlab.server.exports.files import write_export
+from coordlab.server.log import open_log
+from coordlab.server.recruiting.batches import by_batch, members
+from coordlab.server.recruiting.blocklist import list_file, to_keep_out
+from coordlab.server.recruiting.payments import read_payments
+from coordlab.server.recruiting.sheets import batch_files, record_sheet
+from coordlab.server.store import Store
 
 
 def batch_zip(store: Store, batch: int) -> bytes:

@@ -7,10 +7,10 @@ from typing import Any
 
 import sqlalchemy as sql
 
+from coordlab.server.recruiting.payments import Payment, read_payments
+from coordlab.server.recruiting.schema import APPROVED, PAYOUTS, take_turn, transaction
+from coordlab.server.store import Store
 from models.errors import InputError
-from study.recruiting.payments import Payment, read_payments
-from study.recruiting.register import APPROVED, PAYOUTS, register, take_turn
-from study.store import Store
 
 UNPAID_BY_PROLIFIC = ("returned", "timedout", "rejected")
 
@@ -30,7 +30,7 @@ def issue_batch(
         _note_approved(store, read_payments(store, sessions), submissions)
     payments = read_payments(store, sessions)
     due = [p for p in payments if p.status == "due" and not _is_undecided(p, submissions)]
-    with register(store) as database:
+    with transaction(store) as database:
         take_turn(database, PAYOUTS)
         earlier = sql.select([PAYOUTS.c.session, PAYOUTS.c.participant, PAYOUTS.c.batch])
         taken = {(session, code): batch for session, code, batch in database.execute(earlier)}
@@ -51,7 +51,7 @@ def issue_batch(
 
 def last_batch(store: Store, sessions: Sequence[str] | None = None) -> int:
     """The newest that has people of these sessions, or 0."""
-    with register(store) as database:
+    with transaction(store) as database:
         return _last_batch(database, sessions)
 
 
@@ -72,7 +72,7 @@ def _note_approved(
     if rows := [
         {"participant": p.participant} for p in asked if _status(p, submissions) == "approved"
     ]:
-        with register(store) as database:
+        with transaction(store) as database:
             take_turn(database, APPROVED)
             database.execute(
                 APPROVED.delete(APPROVED.c.participant == sql.bindparam("participant")), rows
@@ -90,7 +90,7 @@ def _is_undecided(payment: Payment, submissions: Mapping[str, str] | None) -> bo
 def places_paid(store: Store, label: str) -> list[tuple[str, str]]:
     """The session and participant of each payout to this ID."""
     theirs = sql.func.lower(PAYOUTS.c.id) == label.strip().lower()
-    with register(store) as database:
+    with transaction(store) as database:
         return [(row.session, row.participant) for row in database.execute(PAYOUTS.select(theirs))]
 
 

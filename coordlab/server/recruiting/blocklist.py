@@ -5,21 +5,21 @@ from collections.abc import Iterable
 
 import sqlalchemy as sql
 
+from coordlab.server.recruiting.payments import read_payments
+from coordlab.server.recruiting.schema import BLOCKED, take_turn, transaction
+from coordlab.server.store import Store
 from models.spreadsheet import protect
-from study.recruiting.payments import read_payments
-from study.recruiting.register import BLOCKED, register, take_turn
-from study.store import Store
 
 AT_ONCE = 900  # a long list goes in by parts, with pauses in which SQLite can store players' moves
 
 
 def is_blocked(store: Store, label: str) -> bool:
-    with register(store) as database:
+    with transaction(store) as database:
         return bool(database.scalar(BLOCKED.select(BLOCKED.c.id == _key(label))))
 
 
 def blocked(store: Store) -> set[str]:
-    with register(store) as database:
+    with transaction(store) as database:
         return {found for (found,) in database.execute(BLOCKED.select())}
 
 
@@ -30,7 +30,7 @@ def change_list(store: Store, ids: Iterable[str], *, remove: bool = False) -> in
     among = BLOCKED.select(BLOCKED.c.id.in_(sql.bindparam("ids", expanding=True)))
     for start in range(0, len(given), AT_ONCE):
         part = given[start : start + AT_ONCE]
-        with register(store) as database:
+        with transaction(store) as database:
             take_turn(database, BLOCKED)
             listed = {found for (found,) in database.execute(among, ids=part)}
             if rows := [{"id": one} for one in part if (one in listed) == remove]:

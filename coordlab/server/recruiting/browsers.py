@@ -7,12 +7,12 @@ from collections.abc import MutableMapping
 from contextlib import suppress
 from typing import Any
 
-from models.games.commands import ShareBrowser
-from study.hub import Broken
-from study.otree_internals.arrivals import places_with
-from study.recruiting.repeats import is_personal
-from study.runtime import TESTING
-from study.sessions import tell
+from coordlab.engine.commands import ShareBrowser
+from coordlab.server.hub import Broken
+from coordlab.server.otree_internals.arrivals import places_with
+from coordlab.server.recruiting.repeats import is_personal
+from coordlab.server.runtime import TESTING
+from coordlab.server.sessions import tell
 
 PLACES = "places"
 MOST_REMEMBERED = 30

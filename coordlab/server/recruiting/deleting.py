@@ -1,19 +1,19 @@
 """A session can be deleted only once that can cost nobody their game or their pay."""
 
+from coordlab.engine.commands import EndSession
+from coordlab.server.hub import Unavailable
+from coordlab.server.recruiting.payments import read_payments
+from coordlab.server.runtime import hub, store
 from models.errors import InputError
-from models.games.commands import EndSession
-from study.hub import Unavailable
-from study.recruiting.payments import read_payments
-from study.runtime import hub, store
 
 
 def prepare_deletion(codes: list[str]) -> list[str]:
     """Returns what stands in the way. If nothing does, the sessions are ended."""
     try:
         opened = list(filter(None, map(hub.host, codes)))
-        objections = [found for hosted in opened for found in _objections(hosted.code)]
-        for hosted in [] if objections else opened:
-            hub.ask(hosted, lambda session, step: session.direct(EndSession(), step))
+        objections = [found for live in opened for found in _objections(live.code)]
+        for live in [] if objections else opened:
+            hub.ask(live, lambda session, step: session.direct(EndSession(), step))
     except (Unavailable, InputError):
         return ["The sessions' data cannot be read just now, so somebody may be unpaid."]
     return objections

@@ -8,25 +8,30 @@ from typing import Any, NamedTuple, get_args
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
-from models.games.commands import MoveOn
-from models.games.person import Stage
-from study.configs import are_alike, is_preview, setting, studies
-from study.hub import Unavailable
-from study.links import Kind, Reach, same_secret, signer
-from study.markup import AGAIN, BUSY, notice
-from study.otree_internals.arrivals import (
+from coordlab.engine.commands import MoveOn
+from coordlab.engine.person import Stage
+from coordlab.server.configs import are_alike, is_preview, setting, studies
+from coordlab.server.hub import Unavailable
+from coordlab.server.links import Kind, Reach, same_secret, signer
+from coordlab.server.markup import AGAIN, BUSY, notice
+from coordlab.server.otree_internals.arrivals import (
     labelled,
     resend_form,
     send_to,
     studies_with_sessions,
     take_place,
 )
-from study.recruiting.filling import has_room, newest_session, open_session_like, previews_of
-from study.recruiting.recruits import Recruit, from_prolific, note_recruit, recruit_of
-from study.recruiting.repeats import RETURN, already_took_part, turn_away
-from study.recruiting.returning import note_link, opens, places_for, send_back, taken_by
-from study.runtime import store
-from study.sessions import hosted_session, person_at, tell
+from coordlab.server.recruiting.filling import (
+    has_room,
+    newest_session,
+    open_session_like,
+    previews_of,
+)
+from coordlab.server.recruiting.recruits import Recruit, from_prolific, note_recruit, recruit_of
+from coordlab.server.recruiting.repeats import RETURN, already_took_part, turn_away
+from coordlab.server.recruiting.returning import note_link, opens, places_for, send_back, taken_by
+from coordlab.server.runtime import store
+from coordlab.server.sessions import live_session, person_at, tell
 
 PLAIN = re.compile(r"([A-Za-z0-9][A-Za-z0-9_-]{0,63})?")  # safe in a bonus line and a file's name
 BY_STUDY_LINK = "coordlab_by_study_link"  # among a participant's vars
@@ -180,7 +185,7 @@ def _seat(study: str, seat: str) -> Response:
     session = newest_session(study)
     if session and not setting(session, "labels_are_seats"):
         return _again_soon(notice(*NO_SEATS))
-    if not session or (hosted_session(session).session.closed and not _places_in(session, seat)):
+    if not session or (live_session(session).session.closed and not _places_in(session, seat)):
         return _again_soon(notice(*NOT_BEGUN))
     return _place_in(session, Recruit(seat), "own")
 
@@ -201,7 +206,7 @@ def _new_place(session: Any, recruit: Recruit, reach: Reach) -> Any:
 
 
 def _no_room(session: Any) -> Response:
-    return notice(*(CLOSED if hosted_session(session).session.closed else FULL))
+    return notice(*(CLOSED if live_session(session).session.closed else FULL))
 
 
 def _is_stranded(place: Any) -> bool:

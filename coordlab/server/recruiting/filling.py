@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from models.games.person import DOOR
-from study.configs import PREVIEW_OF, RESOLVED, are_alike, is_preview
-from study.hub import Broken
-from study.otree_internals.admin import copy_session
-from study.otree_internals.arrivals import sessions_of
-from study.runtime import hub
-from study.sessions import hosted_session
+from coordlab.engine.person import ADMISSION
+from coordlab.server.configs import PREVIEW_OF, RESOLVED, are_alike, is_preview
+from coordlab.server.hub import Broken
+from coordlab.server.otree_internals.admin import copy_session
+from coordlab.server.otree_internals.arrivals import sessions_of
+from coordlab.server.runtime import hub
+from coordlab.server.sessions import live_session
 
 SHUT = "coordlab_shut"  # among a session's vars, so that its log need not be read again
 PREVIEW_PLACES = 50
@@ -25,12 +25,12 @@ def open_session_like(model: Any) -> Any:
         if not are_alike(session, model) or session.vars.get(SHUT):
             continue
         try:
-            hosted = hosted_session(session)
+            live = live_session(session)
         except Broken:
             continue
         if not has_room(session):
             session.vars[SHUT] = True
-        elif hub.ask(hosted, lambda ours, _: ours.machines[DOOR].can_fill_a_game()):
+        elif hub.ask(live, lambda ours, _: ours.machines[ADMISSION].can_fill_a_game()):
             return session
         else:
             hopeless.append(session)
@@ -38,7 +38,7 @@ def open_session_like(model: Any) -> Any:
 
 
 def has_room(session: Any) -> bool:
-    return hub.ask(hosted_session(session), lambda ours, _: ours.admits_more())
+    return hub.ask(live_session(session), lambda ours, _: ours.admits_more())
 
 
 def previews_of(session: Any) -> Any:
@@ -48,5 +48,5 @@ def previews_of(session: Any) -> Any:
             return other
     pilot = {"pilot": True}
     changes = pilot | {RESOLVED: session.config[RESOLVED] | pilot, PREVIEW_OF: session.code}
-    places = PREVIEW_PLACES + hosted_session(session).session.settings.full_group()
+    places = PREVIEW_PLACES + live_session(session).session.settings.full_group()
     return copy_session(session, places, f"Previews of {session.code}", changes)

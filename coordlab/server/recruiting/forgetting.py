@@ -2,15 +2,15 @@
 
 from typing import Any
 
+from coordlab.engine.events import Surveyed
+from coordlab.engine.records import Record, encode
+from coordlab.server.otree_internals.labels import erasing_labels, read_labels
+from coordlab.server.recruiting.blocklist import is_blocked
+from coordlab.server.recruiting.payments import LATE, Payment, read_payments
+from coordlab.server.recruiting.recruits import Recruit, read_recruits
+from coordlab.server.recruiting.schema import BLOCKED, EVENTS, PAYOUTS, RECRUITS, transaction
+from coordlab.server.store import Store
 from models.errors import InputError
-from models.games.events import Surveyed
-from study.otree_internals.labels import erasing_labels, read_labels
-from study.records import Record, encode
-from study.recruiting.blocklist import is_blocked
-from study.recruiting.payments import LATE, Payment, read_payments
-from study.recruiting.recruits import Recruit, read_recruits
-from study.recruiting.register import BLOCKED, EVENTS, PAYOUTS, RECRUITS, register
-from study.store import Store
 
 
 def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -> list[str]:
@@ -38,7 +38,7 @@ def forget_person(store: Store, who: str, *, keep_blocked: bool, unpaid: bool) -
             "afterwards; pay them first, or forget them even so (--unpaid, or the form's box)"
         )
     # oTree's database first: on SQLite, waiting for it with the log locked would stop all play.
-    with erasing_labels(store, sorted(codes)), register(store) as database:
+    with erasing_labels(store, sorted(codes)), transaction(store) as database:
         if known_as and who not in seats:
             database.execute(BLOCKED.delete(BLOCKED.c.id == known_as))
             if keep_blocked:

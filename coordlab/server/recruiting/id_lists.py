@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from coordlab.server.recruiting.recruits import LABEL, PROLIFIC_ID
 from models.errors import InputError
 from models.spreadsheet import restore
-from study.recruiting.recruits import LABEL, PROLIFIC_ID
 
 MAX_BYTES = 20_000_000
 # In order of preference, and without case, spaces or punctuation.

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from coordlab.server.links import Kind, signer
+from coordlab.server.recruiting.entry import PLAIN
+from coordlab.server.recruiting.sheets import csv_file
 from models.errors import InputError
-from study.links import Kind, signer
-from study.recruiting.entry import PLAIN
-from study.recruiting.sheets import csv_file
 
 PROLIFIC_QUERY = (
     "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"

@@ -4,13 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from models.money import format_money
-from study.exports.table import WRITERS
-from study.log import open_log
-from study.recruiting.batches import by_batch
-from study.recruiting.blocklist import blocked
-from study.recruiting.payments import SUMMARY_AMOUNTS, Payment, Payments, read_payments, summarise
-from study.store import Store
+from coordlab.engine.money import format_money
+from coordlab.engine.tables import WRITERS
+from coordlab.server.log import open_log
+from coordlab.server.recruiting.batches import by_batch
+from coordlab.server.recruiting.blocklist import blocked
+from coordlab.server.recruiting.payments import (
+    SUMMARY_AMOUNTS,
+    Payment,
+    Payments,
+    read_payments,
+    summarise,
+)
+from coordlab.server.store import Store
 
 
 def overview(store: Store) -> dict[str, Any]:

@@ -7,15 +7,14 @@ from itertools import groupby
 from statistics import median
 from typing import Any
 
+from coordlab.engine import events
+from coordlab.engine.person import Person
+from coordlab.engine.records import Record, Unreadable, reading_one_session
+from coordlab.engine.settings import StudySettings
+from coordlab.server.recruiting.recruits import Recruit, prolific_pays_fee, read_recruits
+from coordlab.server.recruiting.schema import APPROVED, EVENTS, PAYOUTS, has_log, transaction
+from coordlab.server.store import Store
 from models.errors import InputError
-from models.games import events
-from models.games.person import Person
-from models.games.session import Session
-from models.games.settings import StudySettings
-from study.records import Record, Unreadable, reading_one_session
-from study.recruiting.recruits import Recruit, prolific_pays_fee, read_recruits
-from study.recruiting.register import APPROVED, EVENTS, PAYOUTS, has_log, register
-from study.store import Store
 
 # No game needs replaying: these events settle every amount.
 PERSONAL = (
@@ -102,7 +101,7 @@ def read_payments(store: Store, sessions: Sequence[str] | None = None) -> Paymen
     query = EVENTS.select(EVENTS.c.kind.in_([event.kind for event in PERSONAL]))
     if sessions:
         query = query.where(EVENTS.c.session.in_(sessions))
-    with register(store) as database:
+    with transaction(store) as database:
         rows = database.execute(query.order_by("session", "seq")) if has_log(database) else ()
         logs = [list(log) for _, log in groupby(map(Record._make, rows), lambda r: r.session)]
         payouts = {(r.session, r.participant): r for r in database.execute(PAYOUTS.select())}
@@ -140,7 +139,9 @@ def _payments(
 ) -> Iterator[Payment]:
     opened = log[0].event()
     assert isinstance(opened, events.Opened)
-    settings = Session(opened).settings
+    # Only those that every study has, so that people can be paid even if their game is gone.
+    common = opened.settings.keys() & StudySettings.model_fields.keys()
+    settings = StudySettings.model_validate({name: opened.settings[name] for name in common})
     for person, steps in _people(log[1:], settings):
         recruit, by_kind = recruits.get(person.code, Recruit()), {s.kind: s for s in steps}
         approved = person.code in known_approved or (
@@ -169,7 +170,7 @@ def _payments(
 
 
 def _people(log: list[Record], settings: StudySettings) -> Iterator[tuple[Person, list[Record]]]:
-    """Everyone, with their steps from their arrival on."""
+    """Qualities, with their steps from their arrival on."""
     people, steps = dict[str, Person](), defaultdict[str, list[Record]](list)
     for record in log:
         event: Any = record.event()

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from models.games.person import Person
-from models.games.settings import StudySettings
-from study.otree_internals.labels import read_labels
-from study.recruiting.register import RECRUITS, register
-from study.store import Store
+from coordlab.engine.person import Person
+from coordlab.engine.settings import StudySettings
+from coordlab.server.otree_internals.labels import read_labels
+from coordlab.server.recruiting.schema import RECRUITS, transaction
+from coordlab.server.store import Store
 
 # oTree's admin pages and exports show labels unescaped, so only plain ones are let in.
 LABEL = re.compile(r"\w[\w .@+-]{0,99}")
@@ -36,7 +36,7 @@ def from_prolific(given: str, study: str, submission: str) -> Recruit:
 
 
 def note_recruit(store: Store, participant: str, recruit: Recruit | None) -> None:
-    with register(store) as database:
+    with transaction(store) as database:
         database.execute(RECRUITS.delete().where(RECRUITS.c.participant == participant))
         if recruit:
             row = {name: getattr(recruit, name) for name in ("id", "prolific_study", "submission")}
@@ -44,7 +44,7 @@ def note_recruit(store: Store, participant: str, recruit: Recruit | None) -> Non
 
 
 def recruit_of(store: Store, participant: str, label: str | None) -> Recruit:
-    with register(store) as database:
+    with transaction(store) as database:
         row = database.execute(RECRUITS.select(RECRUITS.c.participant == participant)).first()
     return _recruit((label or "").strip(), row)
 
@@ -52,7 +52,7 @@ def recruit_of(store: Store, participant: str, label: str | None) -> Recruit:
 def read_recruits(store: Store, sessions: Sequence[str] | None = None) -> dict[str, Recruit]:
     """By participant code. Our own rows outlast a session that is deleted in oTree's admin."""
     labels = read_labels(store, sessions)
-    with register(store) as database:
+    with transaction(store) as database:
         rows = {row.participant: row for row in database.execute(RECRUITS.select())}
     return {code: _recruit(labels.get(code), rows.get(code)) for code in labels.keys() | rows}
 

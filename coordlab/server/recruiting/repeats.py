@@ -5,16 +5,16 @@ from typing import Any
 
 from starlette.responses import Response
 
-from study.configs import is_preview, setting
-from study.hub import Broken, Unavailable
-from study.links import Reach
-from study.markup import BUSY, notice
-from study.otree_internals.arrivals import labelled, send_to
-from study.recruiting.batches import places_paid
-from study.recruiting.blocklist import is_blocked
-from study.recruiting.returning import CODE_WITHHELD, opens, send_back
-from study.runtime import hub, store
-from study.sessions import person_at
+from coordlab.server.configs import is_preview, setting
+from coordlab.server.hub import Broken, Unavailable
+from coordlab.server.links import Reach
+from coordlab.server.markup import BUSY, notice
+from coordlab.server.otree_internals.arrivals import labelled, send_to
+from coordlab.server.recruiting.batches import places_paid
+from coordlab.server.recruiting.blocklist import is_blocked
+from coordlab.server.recruiting.returning import CODE_WITHHELD, opens, send_back
+from coordlab.server.runtime import hub, store
+from coordlab.server.sessions import person_at
 
 RETURN = "If you came from a recruitment site, please return the study there."
 REPEAT = (
@@ -88,8 +88,8 @@ def _took_part_in_deleted(otree_session: Any, label: str, kept: set[str]) -> boo
     """Deleting a session takes its labels, but all of its people are in a batch by then."""
     for session, code in places_paid(store, label):
         with suppress(Broken):
-            if code not in kept and (hosted := hub.host(session)):
-                ours, person = hosted.session, hosted.session.people.get(code)
+            if code not in kept and (live := hub.host(session)):
+                ours, person = live.session, live.session.people.get(code)
                 alike = _is_alike(otree_session, ours.opened.study, ours.opened.game)
                 if (
                     alike

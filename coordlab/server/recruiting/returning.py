@@ -9,9 +9,9 @@ from typing import Any
 
 from starlette.responses import Response
 
-from study.links import Reach
-from study.markup import notice
-from study.otree_internals.arrivals import send_to
+from coordlab.server.links import Reach
+from coordlab.server.markup import notice
+from coordlab.server.otree_internals.arrivals import send_to
 
 TAKEN_BY = "coordlab_link"  # among a participant's vars
 CODE_WITHHELD = "coordlab_code_withheld"  # they last came by a posting that their code is not for

@@ -8,9 +8,9 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy import Column, Float, Integer, LargeBinary, Text
 
-from study.engines import explained, new_engine
-from study.records import Record
-from study.store import Store
+from coordlab.engine.records import Record
+from coordlab.server.engines import explained, new_engine
+from coordlab.server.store import Store
 
 SCHEMA = "coordlab"  # the log's, which `otree resetdb` does not reach
 _tables = sql.MetaData(schema=SCHEMA)
@@ -49,7 +49,7 @@ EVENTS = sql.Table("events", sql.MetaData(schema=SCHEMA), *map(Column, Record._f
 
 
 @contextmanager
-def register(store: Store) -> Iterator[Any]:
+def transaction(store: Store) -> Iterator[Any]:
     """One transaction. Keep it short if it writes: on SQLite, the log waits for it."""
     with explained(), _engine(store).begin() as connection:
         yield connection

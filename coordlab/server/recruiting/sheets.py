@@ -5,9 +5,9 @@ import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from study.exports.table import WRITERS, Kind
-from study.recruiting.payments import Payment
-from study.recruiting.recruits import PROLIFIC_ID
+from coordlab.engine.tables import WRITERS, Kind
+from coordlab.server.recruiting.payments import Payment
+from coordlab.server.recruiting.recruits import PROLIFIC_ID
 
 BONUS_LINES = 200  # the most that Prolific takes in one bulk payment
 

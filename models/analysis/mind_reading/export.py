@@ -4,7 +4,7 @@ import pandas as pd
 
 from models.analysis.pooling import identify
 from models.analysis.tables import NO_VALUE, Layout, Table
-from models.games.mind_reading.sequences import parse_sequence
+from models.sequences import parse_sequence
 
 LAYOUT = Layout("mind_reading_guesses.csv", ("guess", "sequence"))
 COLORS = ("red", "blue")

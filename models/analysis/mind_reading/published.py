@@ -6,7 +6,7 @@ import pandas as pd
 
 from models.analysis.tables import Layout, Table, read_grid
 from models.errors import InputError
-from models.games.mind_reading.sequences import PUBLISHED
+from models.sequences import PUBLISHED
 
 LAYOUT = Layout("the published mind-reading files", ("final_categorical", "r1_pred"))
 BLUE, RED = "1", "2"  # in the answers; in input/, 1 is red

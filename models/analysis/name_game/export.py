@@ -5,7 +5,7 @@ import pandas as pd
 from models.analysis.name_game.moves import ROLES
 from models.analysis.pooling import EXPORTED_SOURCES
 from models.analysis.tables import Layout, Table
-from models.games.name_game.names import normalise
+from models.names import normalise
 from models.spreadsheet import restore
 
 MOVES = Layout("name_game_moves.csv", ("partner_seat", "partner_role"))

@@ -8,7 +8,7 @@ import pandas as pd
 from models.analysis.name_game.moves import BLANK, ROLES, infer_pushing
 from models.analysis.tables import NO_VALUE, Layout, Table, column_name
 from models.errors import InputError, did_you_mean
-from models.games.name_game.names import normalise
+from models.names import normalise
 
 REQUIRED = ("player", "round", "name", "partner_name")
 OPTIONAL = ("group", "partner", "role")

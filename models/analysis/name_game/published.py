@@ -4,7 +4,7 @@ import pandas as pd
 
 from models.analysis.name_game.moves import BLANK, infer_pushing
 from models.analysis.tables import Layout, Table
-from models.games.name_game.names import normalise
+from models.names import normalise
 
 INTERACTIONS = Layout("the published name-game file", ("agent_a_output", "agent_b_output"))
 FLIPPING = Layout("the published table of flips", ("max_flip", "round_confed_activate"))

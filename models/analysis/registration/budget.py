@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
+from models.analysis.registration.groups import GroupProtocol
 from models.analysis.registration.protocol import Protocol
-from models.games.lobby.settings import GroupSettings
 from models.validation import Strict
 
 USUAL_SURPLUS = 0.15
@@ -21,7 +21,7 @@ class Allowances(Strict):
 def budget(protocol: Protocol, participants: int, allow: Allowances) -> list[dict[str, Any]]:
     """A row for each kind of recruit. Those lost earn half of what a whole game pays."""
     settings = protocol.settings
-    grouped = isinstance(settings, GroupSettings)
+    grouped = isinstance(protocol, GroupProtocol)
     surplus = _whole(
         participants * (USUAL_SURPLUS * grouped if allow.surplus is None else allow.surplus)
     )

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from models.analysis.registration import power, wording
-from models.analysis.registration.catalog import protocol_of
 from models.analysis.registration.protocol import Protocol
 from models.errors import InputError
 from models.learners.own_rules import own_sources
@@ -46,9 +45,8 @@ def freeze(study: str, protocol: Protocol) -> Frozen:
     return {"hash": content_hash(frozen), **frozen}
 
 
-def differences(frozen: Frozen) -> list[str]:
+def differences(frozen: Frozen, protocol: Protocol) -> list[str]:
     """Where today's code predicts otherwise than the file, by more than its rounding."""
-    protocol = protocol_of(frozen)
     fresh = _computed(protocol, _powers(protocol), frozen["sample"]["size"])
     return [
         place
@@ -60,7 +58,7 @@ def differences(frozen: Frozen) -> list[str]:
 def check_unrecorded_rules(frozen: Frozen, protocol: Protocol) -> None:
     """A file that lacks its own rules' source can hold them only to what they predicted."""
     own = own_sources(protocol.models)
-    if own and "rules" not in frozen and (found := differences(frozen)):
+    if own and "rules" not in frozen and (found := differences(frozen, protocol)):
         files = ", ".join(f"rules/{name}.py" for name in own)
         raise InputError(f"the plan's predictions do not recompute from {files}: {found[0]}")
 

@@ -15,7 +15,6 @@ import pandas as pd
 from models.analysis.registration import t_tests
 from models.analysis.registration.plan import Plan
 from models.analysis.registration.protocol import RANGE, Array, Bands, Protocol, spread
-from models.games.lobby.settings import describe
 
 STUDIES = 4000  # put together from the simulated units, for each estimate of power
 POOL_SHARE = 0.25  # of the simulated units; a larger study would mostly echo their noise
@@ -57,7 +56,7 @@ class GroupProtocol(Protocol):
         return self.changes.index(change) if change in self.changes else None
 
     def suffix(self, number: int) -> str:
-        return describe(self.changes[number])
+        return str(self.settings.describe(self.changes[number]))
 
     def describe_treatments(self) -> str:
         listed = [

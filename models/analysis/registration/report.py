@@ -3,18 +3,17 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
 
-from models.analysis.comparison import GAMES
 from models.analysis.options import Options
 from models.analysis.outcomes import PARTICIPANTS
 from models.analysis.registration import figures, verdict, wording
-from models.analysis.registration.catalog import protocol_of
 from models.analysis.registration.document import describe_bands
 from models.analysis.registration.freezing import check_unrecorded_rules
-from models.analysis.registration.protocol import Array
+from models.analysis.registration.protocol import Array, Protocol
 from models.analysis.registration.sample import Sample
 from models.analysis.registration.sessions import SESSIONS
 from models.analysis.results import Caption, Results
@@ -24,10 +23,11 @@ from models.predictions.frozen import Frozen
 from models.version import VERSION
 
 
-def compare_registered(path: Path, frozen: Frozen, options: Options) -> Results:
-    protocol = protocol_of(frozen)
+def compare_registered(
+    path: Path, frozen: Frozen, protocol: Protocol, analysis: ModuleType, options: Options
+) -> Results:
     check_unrecorded_rules(frozen, protocol)
-    tables, _ = find_tables(path, [SESSIONS, *GAMES[frozen["game"]].LAYOUTS, PARTICIPANTS])
+    tables, _ = find_tables(path, [SESSIONS, *analysis.LAYOUTS, PARTICIPANTS])
     sample = Sample(tables, frozen, protocol, options.source)
     tests, deviations = verdict.judge_models(protocol, sample.planned), sample.deviations()
     status, standing = _status(sample, deviations)
@@ -55,7 +55,7 @@ def compare_registered(path: Path, frozen: Frozen, options: Options) -> Results:
         "Nothing here was preregistered, and no P value is corrected for the number of analyses.",
     )
     _add_other_samples(results, sample)
-    _add_exploration(results, sample, options)
+    _add_exploration(results, sample, analysis, options)
     results.add_section("part_4", "4. Deviations", *["There are none."] * deviations.empty)
     if len(deviations):
         text = "Sessions that deviate are in the tests."
@@ -145,8 +145,7 @@ def _add_other_samples(results: Results, sample: Sample) -> None:
         results.add_table("other_samples", pd.concat(tables), title, text)
 
 
-def _add_exploration(results: Results, sample: Sample, options: Options) -> None:
-    game = GAMES[sample.frozen["game"]]
+def _add_exploration(results: Results, sample: Sample, game: ModuleType, options: Options) -> None:
     tables = [table for table in sample.tables if table.layout in game.LAYOUTS]
     try:
         found = game.analyse(tables, replace(options, learner=sample.protocol.plan.learner))

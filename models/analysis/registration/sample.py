@@ -29,7 +29,7 @@ class Sample:
                 raise InputError(
                     f"--prereg needs a whole export, and {layout.name} is missing or empty"
                 )
-        self.sessions = read_sessions(tables, frozen, source)
+        self.sessions = read_sessions(tables, frozen, type(protocol.settings), source)
         self.analysed = self.sessions[self.sessions["status"] == ANALYSED]
         self.source: str = self.analysed["source"].iloc[0]
         self.tables = only(tables, set(self.analysed["session"]))

@@ -9,16 +9,17 @@ import pandas as pd
 from models.analysis.pooling import EXPORTED_SOURCES, pool, require_agreement
 from models.analysis.tables import Layout, Table
 from models.errors import InputError
-from models.games.catalog import DESIGNS
-from models.games.settings import StudySettings
 from models.predictions.frozen import Frozen, departures
 from models.spreadsheet import restore
+from models.validation import Strict
 
 SESSIONS = Layout("sessions.csv", ("preregistration", "departures"))
 ANALYSED = "analysed"
 
 
-def read_sessions(tables: Sequence[Table], frozen: Frozen, source: str | None) -> pd.DataFrame:
+def read_sessions(
+    tables: Sequence[Table], frozen: Frozen, kind: type[Strict], source: str | None
+) -> pd.DataFrame:
     """A row for each session. Its `status` is ANALYSED, or why it is left out.
 
     Only if none records the file's hash are the study's other sessions analysed.
@@ -30,7 +31,7 @@ def read_sessions(tables: Sequence[Table], frozen: Frozen, source: str | None) -
     same_game = rows["game"] == frozen["game"]
     rows["departures"] = ""
     rows.loc[same_game, "departures"] = [
-        "\n".join(departures(frozen, _validated(frozen["game"], given), json.loads(rules)))
+        "\n".join(departures(frozen, _validated(kind, given), json.loads(rules)))
         for given, rules in rows.loc[same_game, ["settings", "rules"]].to_numpy()
     ]
     own = same_game & (rows["registered"] | (rows["study"] == frozen["study"].lower()))
@@ -90,8 +91,8 @@ def _rules(cell: str) -> str:
     return text
 
 
-def _validated(game: str, text: str) -> StudySettings:
+def _validated(kind: type[Strict], text: str) -> Strict:
     try:
-        return DESIGNS[game].settings.checked(json.loads(text))
+        return kind.checked(json.loads(text))
     except InputError as error:
         raise InputError(f"{SESSIONS.name}: {error}") from None

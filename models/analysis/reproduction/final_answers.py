@@ -7,7 +7,7 @@ import pandas as pd
 from models.analysis.proportions import two_sample_test
 from models.analysis.reproduction.claims import Claim, number
 from models.analysis.results import Results
-from models.games.mind_reading.sequences import PUBLISHED
+from models.sequences import PUBLISHED
 from models.simulation.exact import MODELS, target_curve
 
 ERRORS = {"tp": "0.04", "two_thirds": "0.07", "luce": "0.12", "optimize": "0.19"}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from models.analysis import mind_reading
 from models.analysis.comparison import compare_path
 from models.analysis.name_game import analysis, published
 from models.analysis.name_game.sample import Sample
@@ -72,7 +73,7 @@ def reproduce_papers(folder: Path | None, options: Options) -> Results:
     report, sample, minds = Report("published" if folder else "simulation"), None, None
     if folder:
         data, tables = _find_data(folder)
-        minds = compare_path(data / "MR", Options(), "mind_reading")
+        minds = compare_path(data / "MR", Options(), {"mind_reading": mind_reading})
         as_the_paper = replace(options, blanks="name", models=dynamics.MODELS, runs=0)
         sample = Sample(tables, as_the_paper)
         _add_choices(report, sample)

@@ -3,6 +3,5 @@
 from models.simulation.name_game.design import Design
 from models.simulation.name_game.outcomes import NEVER, Runs
 from models.simulation.name_game.running import simulate_runs
-from models.simulation.name_game.study import study_design
 
-__all__ = ["NEVER", "Design", "Runs", "simulate_runs", "study_design"]
+__all__ = ["NEVER", "Design", "Runs", "simulate_runs"]

@@ -6,7 +6,6 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from models.errors import InputError
-from models.games.name_game.settings import round_cap
 from models.learners.memory_sizes import memory_chances
 from models.learners.options import MAX_MEMORY, Options, find_rule
 from models.networks import Topology, check_edges, check_network
@@ -59,7 +58,7 @@ class Design(Options):
     @property
     def round_cap(self) -> int:
         """A game on the clock closes when anyone has played this many, as a live one does."""
-        return round_cap(self.rounds, self.max_rounds)
+        return self.max_rounds or 2 * self.rounds
 
     @property
     def has_bots(self) -> bool:

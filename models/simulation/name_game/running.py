@@ -45,7 +45,6 @@ def simulate_runs(
     `players` includes confederates. With none and a blank start, a run has converged in the first
     round in which all but `dissenters` learners say one name. Otherwise that name must be the
     confederates'. `Runs` describes each array. Neither `jobs` nor `curves` changes the results.
-    `study_design` gives the design of a study.
     `advance` is told how many more runs are done.
     """
     design = Design.checked({**dict(design or ()), **settings})
