@@ -39,7 +39,7 @@ def load_studies(path: Path | None = None) -> Studies:
     def breaking_only(name: str, where: str) -> Iterator[None]:
         try:
             yield
-        except InputError as error:
+        except (ValueError, OSError) as error:  # an impossible path raises its own
             studies.pop(name, None)  # a preset must not run in place of a study with its name
             studies.broken[name] = f"{where}{error}"
 

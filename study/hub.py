@@ -55,6 +55,7 @@ class Hub:
         self._lock = threading.RLock()
         self._ready = threading.Event()
         self._sessions: dict[str, Hosted] = {}
+        self._resting: dict[str, SessionClock] = {}  # of idle sessions, whose time goes on
         self._loading = WeakValueDictionary[str, threading.Lock]()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stopping = False
@@ -184,6 +185,7 @@ class Hub:
     def forget(self) -> None:
         with self._lock:
             self._ready.clear()
+            self._resting.clear()
             forgotten, self._sessions = self._sessions, {}
             for hosted in forgotten.values():
                 for outbox in [outbox for tabs in hosted.outboxes.values() for outbox in tabs]:
@@ -213,7 +215,9 @@ class Hub:
                 with self._job(hosted) as job:
                     hosted.tick(job)
             elif hosted.is_idle(IDLE_SECONDS):
-                del self._sessions[hosted.code]
+                with self._job(hosted) as job, hosted.step(job) as step:
+                    hosted.session.mark_time(step)
+                self._resting[hosted.code] = self._sessions.pop(hosted.code).clock
         except Exception:
             logger.exception("Error in session %s", hosted.code)
 
@@ -230,7 +234,7 @@ class Hub:
             logger.error("Cannot read session %s: %s", code, error)
             raise Broken from error
         self.unreadable.pop(code, None)
-        clock = SessionClock(self.clock, last.clock)
+        clock = self._resting.pop(code, None) or SessionClock(self.clock, last.clock)
         return Hosted(code, session, clock, last.seq + 1, self._seed, watch)
 
     def _adopt(self, hosted: Hosted) -> None:

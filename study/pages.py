@@ -23,9 +23,9 @@ from study.markup import BUSY, duration, escaped, notice, paragraphs
 from study.otree_internals.pages import PlainFormPage
 from study.recruiting.browsers import note_browser
 from study.recruiting.entry import overflow
-from study.recruiting.repeats import turn_away
+from study.recruiting.repeats import give_up_others, turn_away
 from study.recruiting.returning import taken_by
-from study.sessions import visit
+from study.sessions import person_at, visit
 
 Form = Mapping[str, str]
 
@@ -75,15 +75,17 @@ class StagePage(PlainFormPage):
             return elsewhere
         note_browser(place, self.request.session)
         # One ID may have opened two sessions. Only one of them gets past the instructions.
-        if early and self.is_displayed(player):
+        if (early and self.is_displayed(player)) or person_at(place).reason == "moved":
             return turn_away(player.session, place.label, taken_by(place))
         return None
 
     def submitted(self, player: Any, form: Form) -> dict[str, Any] | None:
         try:
-            visit(player, self.command(visit(player)[0], form))
+            _, person = visit(player, self.command(visit(player)[0], form))
         except InputError as error:
             return dict(escaped(self.refilled(form) | {"problem": str(error)}))
+        if person.in_play and "instructions" in self.stages:
+            give_up_others(player.participant)
         return None
 
     def failed(self, error: Exception) -> Response | None:

@@ -4,6 +4,7 @@ import { isTooSoon } from "../global/presses.js";
 
 // A gap this long between keys ends a word. With a new round open, a shorter one does.
 const WORD_GAP_MS = { result: 1500, naming: 600 };
+const CAPITALISED = /^\P{Script=Georgian}/u; // Georgian has capitals only for whole words
 const CUT_OFF = "Time ran out while you were typing. Please start the name afresh.";
 const NOT_YET = "Not sent yet. Send it once the next round has begun.";
 const SEND_NOW = "Not sent yet. You can send it now.";
@@ -65,7 +66,7 @@ function offer(name) {
 // The server spells out only the names that need more than a capital first letter.
 function spelt(name) {
   if (!name) return "–";
-  return new Map(Object.entries(current.spellings)).get(name) ?? name.replace(/^./u, (first) => first.toUpperCase());
+  return new Map(Object.entries(current.spellings)).get(name) ?? name.replace(CAPITALISED, (first) => first.toUpperCase());
 }
 
 const nameIn = (tag, name) => Object.assign(element(tag, "name", spelt(name)), { translate: false });

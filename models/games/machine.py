@@ -77,12 +77,12 @@ class Machine(ABC):
         """For a door: could a newcomer still get a game?"""
         return True
 
-    def can_fill_a_game(self) -> bool:
-        """For a door: could newcomers get one without the experimenter's help?"""
-        return self.admits_more()
-
     def was_ignored_by(self, person: str) -> bool:
         """Have they let their time to answer run out, and never answered?"""
+        return False
+
+    def was_completed_by(self, person: str) -> bool:
+        """Have they done all that the game asks of them, though it is not over yet?"""
         return False
 
     def earned(self, person: str, now: float) -> int:

@@ -15,7 +15,7 @@ from random import Random
 from models.games import commands, events
 from models.games.catalog import DESIGNS
 from models.games.machine import Command, Event, Events, Machine, Refusal, View
-from models.games.outcomes import judge
+from models.games.outcomes import BACK_WITHIN_SECONDS, judge
 from models.games.person import DOOR, Person
 from models.games.timers import Timers
 
@@ -63,6 +63,16 @@ class Session:
         has_room = not self.closed and self.places_taken < self.opened.places
         return has_room and self.machines[DOOR].admits_more()
 
+    def can_start_a_game(self, now: float) -> bool:
+        """With newcomers, and those of its people who are still about?"""
+        about = sum(
+            person.present or now - self.last_heard[code] < BACK_WITHIN_SECONDS
+            for code, person in self.people.items()
+            if person.stage in ("instructions", "waiting")
+        )
+        free = self.opened.places - self.places_taken
+        return not self.paused and free + about >= self.settings.people_needed()
+
     def run(self, code: str, command: Command, step: Step) -> None:
         """Carry out one person's command, and all that follows from it."""
         self.tick(step)  # a command that comes after its deadline is late
@@ -77,9 +87,11 @@ class Session:
                 self._drive(DOOR, iter([events.SharedBrowser(code, command.twins)]), step)
             case commands.Arrive() | commands.Consent() if self._is_too_late(person):
                 self._dismiss([person], "session_ended" if self.closed else "full", step)
-            case commands.Arrive():
+            case commands.Arrive() | commands.Connect() if person.outcome:
                 if person.back_by is not None and step.now < person.back_by:
                     self._record(DOOR, [events.CameBack(code)], step)
+            case commands.Arrive():
+                pass
             case _:
                 self._drive(person.game, self._decide(person, command, step), step)
         self.tick(step)
@@ -271,7 +283,6 @@ class Session:
             if isinstance(event, events.Left):
                 person = self.people[event.person]
                 machine = self.machines.get(number) if person.in_play else None
-                ignored = machine is not None and machine.was_ignored_by(person.code)
-                event = judge(event, person, ignored, self.last_heard[person.code])
+                event = judge(event, person, machine, self.last_heard[person.code])
             step.touched.update(self.apply(number, event, step.now))
             step.events.append((number, event))

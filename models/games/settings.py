@@ -36,6 +36,7 @@ class StudySettings(Strict):
     noun: ClassVar[str] = "setting"
     game: ClassVar[str]
     pictures: ClassVar[tuple[str, ...]] = ()  # the settings that name one
+    earlier_defaults: ClassVar[Mapping[str, Any]] = {}  # a plan that has one allows today's
     # Not a setting, so that no file or request can supply code to run.
     _rules: Mapping[str, str] = PrivateAttr(default_factory=dict)
 

@@ -62,7 +62,7 @@ def find_rule(model: str | Rule) -> Rule:
 def carried_rule(model: str, sources: Mapping[str, str]) -> Rule:
     """A session's rule, whatever the files now say. One of format 1 carries no sources."""
     if model in sources:
-        return load_rule(Path(f"rules/{model}.py"), sources[model], new_mind)
+        return load_rule(own_rule_folder() / f"{model}.py", sources[model], new_mind)
     return RULES.get(model) or kept_rule(model)
 
 

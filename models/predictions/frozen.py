@@ -25,7 +25,7 @@ NOT_DESIGN = frozenset(
         *("title", "demo", "contact", "consent_text", "debrief_text", "labels_are_seats"),
         *("code_finished", "code_dropped", "code_not_seated", "code_no_consent"),
         *("once_per", "networks", "manual_start", "preregistration", "pilot", "deviation"),
-        *("absence_seconds", "spellings"),
+        "spellings",
     }
 )
 
@@ -74,6 +74,9 @@ def departures(
     # Validating them reads 0.50 as 0.5, and gives settings added since then their defaults.
     planned = type(settings).model_validate(frozen["settings"])
     now, then = design_of(settings), design_of(planned)
+    for name, earlier in settings.earlier_defaults.items():
+        if (then[name], now[name]) == (earlier, type(settings).model_fields[name].default):
+            del now[name]
     return [
         f"{name} is {now[name]!s:.60}, not {then[name]!s:.60}"
         for name in now

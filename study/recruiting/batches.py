@@ -12,13 +12,14 @@ from study.recruiting.payments import Payment, read_payments
 from study.recruiting.register import APPROVED, PAYOUTS, register, take_turn
 from study.store import Store
 
+Statuses = Mapping[tuple[str, str], str]  # see `parse_submissions`
 UNPAID_BY_PROLIFIC = ("returned", "timedout", "rejected")
 
 
 def issue_batch(
     store: Store,
     sessions: Sequence[str] | None = None,
-    submissions: Mapping[str, str] | None = None,
+    submissions: Statuses | None = None,
     last_seen: int | None = None,
 ) -> int | None:
     """The new batch's number, or None if there is none.
@@ -60,14 +61,13 @@ def _last_batch(database: Any, sessions: Sequence[str] | None) -> int:
     return database.scalar(query.where(PAYOUTS.c.session.in_(sessions)) if sessions else query) or 0
 
 
-def _status(payment: Payment, submissions: Mapping[str, str]) -> str:
-    by_submission = submissions.get(payment.submission.lower())
-    return by_submission or submissions.get(payment.id.lower(), "")
+def _status(payment: Payment, submissions: Statuses) -> str:
+    """The same person's submission to another study says nothing of this one."""
+    who = payment.id.lower()
+    return submissions.get((who, payment.submission.lower())) or submissions.get((who, "*"), "")
 
 
-def _note_approved(
-    store: Store, payments: Iterable[Payment], submissions: Mapping[str, str]
-) -> None:
+def _note_approved(store: Store, payments: Iterable[Payment], submissions: Statuses) -> None:
     asked = (p for p in payments if p.status == "due" and p.on_prolific == "ask to return")
     if rows := [
         {"participant": p.participant} for p in asked if _status(p, submissions) == "approved"
@@ -80,7 +80,7 @@ def _note_approved(
             database.execute(APPROVED.insert(), rows)
 
 
-def _is_undecided(payment: Payment, submissions: Mapping[str, str] | None) -> bool:
+def _is_undecided(payment: Payment, submissions: Statuses | None) -> bool:
     """Might Prolific still pay the fee that their bonus would hold?"""
     if submissions is None or payment.on_prolific != "ask to return" or not payment.fee:
         return False

@@ -12,7 +12,7 @@ from study.hub import Broken
 from study.otree_internals.arrivals import places_with
 from study.recruiting.repeats import is_personal
 from study.runtime import TESTING
-from study.sessions import tell
+from study.sessions import person_at, tell
 
 PLACES = "places"
 MOST_REMEMBERED = 30
@@ -25,8 +25,10 @@ def note_browser(place: Any, cookie: MutableMapping[str, Any]) -> None:
     for other in places_with(known) if known else ():
         together = other.session_id == place.session_id
         labels = {(one.label or "").lower() for one in (place, other)}
-        if together or (len(labels) == 2 and all(labels)):
-            for one, twin in ((place, other), (other, place)):
-                with suppress(Broken):
-                    tell(one, ShareBrowser(twins=[twin.code] if together else []))
+        one_id = len(labels) == 1 and all(labels)
+        if not one_id and (together or all(labels)):
+            with suppress(Broken):
+                if person_at(other).reason != "moved":
+                    for one, twin in ((place, other), (other, place)):
+                        tell(one, ShareBrowser(twins=[twin.code] if together else []))
     cookie[PLACES] = [*known, place.code][-MOST_REMEMBERED:]

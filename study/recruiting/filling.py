@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from models.games.person import DOOR
 from study.configs import PREVIEW_OF, RESOLVED, are_alike, is_preview
 from study.hub import Broken
 from study.otree_internals.admin import copy_session
@@ -30,7 +29,7 @@ def open_session_like(model: Any) -> Any:
             continue
         if not has_room(session):
             session.vars[SHUT] = True
-        elif hub.ask(hosted, lambda ours, _: ours.machines[DOOR].can_fill_a_game()):
+        elif hub.ask(hosted, lambda ours, step: ours.can_start_a_game(step.now)):
             return session
         else:
             hopeless.append(session)

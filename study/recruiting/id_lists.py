@@ -29,14 +29,19 @@ def parse_ids(content: bytes) -> list[str]:
     return ids
 
 
-def parse_submissions(content: bytes) -> dict[str, str]:
-    """Each status in Prolific's export, as a plain word, by submission and by participant."""
+def parse_submissions(content: bytes) -> dict[tuple[str, str], str]:
+    """Each status in Prolific's export, as a plain word, by participant and submission.
+
+    The submission is "" for a participant's last row, and "*" if the file names none.
+    """
     statuses = dict(_column(text := _text(content), ("status",)) or ())
     if not (statuses and (people := _column(text, HEADINGS))):
         raise InputError("expected Prolific's export, with columns Participant id and Status")
+    submissions = dict(_column(text, ("submissionid",)) or ())
     return {
-        _checked(line, cell).lower(): _plain(statuses.get(line, ""))
-        for line, cell in [*people, *(_column(text, ("submissionid",)) or ())]
+        (_checked(line, cell).lower(), submission.lower()): _plain(statuses.get(line, ""))
+        for line, cell in people
+        for submission in ("", submissions.get(line, "*"))
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from starlette.responses import Response
 
+from models.games.commands import MoveOn
 from study.configs import is_preview, setting
 from study.hub import Broken, Unavailable
 from study.links import Reach
@@ -14,7 +15,7 @@ from study.recruiting.batches import places_paid
 from study.recruiting.blocklist import is_blocked
 from study.recruiting.returning import CODE_WITHHELD, opens, send_back
 from study.runtime import hub, store
-from study.sessions import person_at
+from study.sessions import person_at, tell
 
 RETURN = "If you came from a recruitment site, please return the study there."
 REPEAT = (
@@ -48,6 +49,15 @@ def turn_away(otree_session: Any, label: str | None, reach: Reach) -> Response |
     except Unavailable:
         return notice(*BUSY)
     return notice(*BLOCKED) if is_blocked(store, label) else None
+
+
+def give_up_others(place: Any) -> None:
+    """They are about to play here, so no consent given elsewhere may earn them a second fee."""
+    if place.label and is_personal(place.session):
+        for other in labelled(place.label):
+            with suppress(Broken):
+                if _counts_against(place.session, other.session) and person_at(other).consented:
+                    tell(other, MoveOn())
 
 
 def already_took_part(earlier: Any, reach: Reach) -> Response:

@@ -219,6 +219,7 @@ def test_a_smaller_group_sits_together_on_a_custom_network(seed):
         ({"players": 4, "underfilled": "fill_with_bots"}, "could never apply"),
         ({"players": 6, "underfilled": "start_smaller"}, "could never apply"),
         ({"treatments": [{"degree": 2}, {"degree": 4}]}, "vary degree"),
+        ({"confederate_share": 0.01, "trigger_round": 5}, "rounds to none"),
         ({"game_seconds": 2}, "no pair is ever formed"),
     ],
 )

@@ -140,3 +140,42 @@ def test_no_duration_follows_the_wall_clock():
         record._replace(time=record.time - 60 * record.seq) for record in table.records
     )
     assert [row["server_ms"] for row in set_back.rows(MOVES)] == ["1500", "1500"]
+
+
+@pytest.mark.parametrize("going", [commands.Leave(), commands.Disconnect()])
+def test_whoever_has_sent_their_last_code_has_finished_however_they_go(going):
+    group = Group(games=["lattice"], order="listed").until("play")
+    group.all_propose()
+    group.do("p0", going)
+    group.wait(300)
+    assert group.person("p0").outcome == "finished"
+
+
+@pytest.mark.parametrize(("comes_back", "fee"), [(False, 0), (True, 100)])
+def test_vanishing_shortly_before_the_end_earns_the_fee_only_by_coming_back(comes_back, fee):
+    table = begin(game_seconds=4, fee_for_dropouts=False)
+    for person in "ab":
+        say(table, person, "Ann")
+    table.close_tab("a")
+    table.wait(30)
+    if comes_back:
+        table.connect("a")
+    assert table.person("a").fee(table.session.settings) == fee
+
+
+def test_a_missed_call_is_not_undone_by_closing_the_tab():
+    table = lobby(lobby_seconds=40, fee_for_dropouts=False, waiting_pay=0)
+    table.enter(*"abcd")
+    table.wait(25)
+    table.close_tab("a")
+    table.wait(60)
+    table.do("a", commands.Arrive())
+    assert (table.person("a").outcome, total(table, "a")) == ("not_seated", 0)
+
+
+def test_a_session_that_is_paused_or_held_by_the_vanished_cannot_start_a_game():
+    table = lobby(places=6)
+    table.admit(*"abc")
+    assert table.session.can_start_a_game(0) and not table.session.can_start_a_game(601)
+    table.direct(commands.Pause(paused=True))
+    assert not table.session.can_start_a_game(0)

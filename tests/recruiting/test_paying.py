@@ -83,7 +83,8 @@ def test_with_prolifics_export_no_fee_is_paid_twice(study, tmp_path):
         with Socket(study.server, Visitor().reach_game(study.prolific(pid))) as socket:
             socket.ask(type="guess", round=1, color="red")
             socket.ask(type="leave")
-    lines = [f"sub{pid},{pid},{status}" for pid, status in statuses.items()]
+    lines = [f"sub{pid},{pid},{status}" for pid, status in list(statuses.items())[:2]]
+    lines.append(f"another,{pid},APPROVED")  # the last one's submission to some other study
     (export := tmp_path / "export.csv").write_text(
         "\n".join(["Submission id,Participant id,Status", *lines])
     )

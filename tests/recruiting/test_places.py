@@ -107,3 +107,24 @@ def test_a_session_is_deleted_only_once_all_are_paid_and_they_cannot_come_again(
     assert list(places(study, session).index) == [pid]
     study.open()
     assert "already taken part" in http_client().get(study.prolific(pid)).text
+
+
+def test_consent_in_two_sessions_earns_one_fee(study):
+    first, second, pid, early = study.open(), study.open(), new_id(), Visitor()
+    early.open(f"{first['session_wide_url']}?participant_label={pid}")
+    early.submit(consent="yes")
+    study.play(f"{second['session_wide_url']}?participant_label={pid}")
+    order(study.server, first, "end")
+    early.reload()
+    assert list(places(study, first, second).fee) == [0, 1]
+
+
+def test_one_id_that_comes_again_is_not_a_shared_browser(study):
+    session, visitor, pid = study.open(), Visitor(), new_id()
+    visitor.open(study.prolific(pid))
+    visitor.submit(consent="no")
+    visitor.reach_game(study.prolific(pid, SECOND_POSTING))
+    assert [row["flags"] for row in history_of(study.server, session).rows(PARTICIPANTS)] == [
+        "",
+        "",
+    ]

@@ -27,6 +27,13 @@ def test_the_shipped_files_are_current_and_fit_the_monitor(preset):
     assert {c.band: list(c.x) for c in charts} == {k: v["x"] for k, v in frozen["bands"].items()}
 
 
+def test_only_a_changed_default_is_no_departure():
+    frozen = read_frozen(SHIPPED / "color_guess.json")
+    frozen["settings"]["absence_seconds"] = 60
+    found = [departures(frozen, resolve("color_guess", {"absence_seconds": n})) for n in (180, 2)]
+    assert found == [[], ["absence_seconds is 2.0, not 60.0"]]
+
+
 def test_verify_catches_an_edit_even_under_a_new_hash(cli, tmp_path):
     frozen, file = read_frozen(SHIPPED / "mind_reading.json"), tmp_path / "plan.json"
     file.write_text("\ufeff" + json.dumps(frozen, indent=4, sort_keys=True), "utf-8")

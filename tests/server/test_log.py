@@ -161,7 +161,10 @@ def test_a_finished_session_leaves_memory_and_can_come_back(hub, monkeypatch):
     assert list(hosted.session.machines) == [0]
     hub._tick(hosted)
     assert hub.at_hand("session1") is None
+    left_at = hosted.clock.now()
+    time.sleep(0.1)
     assert hub.host("session1").session.people == hosted.session.people
+    assert hub.host("session1").clock.now() >= left_at + 0.1
 
 
 def test_an_error_in_a_timer_stops_neither_the_clock_nor_another_game(hub, monkeypatch):

@@ -143,7 +143,9 @@ def _study_designs(study: "NameGameSettings", cell: "Row", share: float | None) 
     changes = {name: value for name, value in cell.items() if name in type(study).model_fields}
     people = {name: value for name, value in cell.items() if name not in changes}
     if share is not None or "confederates" in cell:
-        changes["confederate_share"] = share
+        changes["confederate_share"] = share and (
+            share if seats_for(share, int(cell.get("players", study.players))) else 0
+        )
     treated = {name for treatment in study.treatments for name in treatment}
     if clash := sorted(treated & changes.keys()):
         raise InputError(f"the study's treatments already set {clash[0]}")

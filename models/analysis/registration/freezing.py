@@ -57,10 +57,10 @@ def differences(frozen: Frozen) -> list[str]:
     ]
 
 
-def check_unrecorded_rules(frozen: Frozen, protocol: Protocol) -> None:
-    """A file that lacks its own rules' source can hold them only to what they predicted."""
+def check_own_rules(frozen: Frozen, protocol: Protocol) -> None:
+    """A rule may read other files, and an older plan lacks its source. So it must recompute."""
     own = own_sources(protocol.models)
-    if own and "rules" not in frozen and (found := differences(frozen)):
+    if own and (found := differences(frozen)):
         files = ", ".join(f"rules/{name}.py" for name in own)
         raise InputError(f"the plan's predictions do not recompute from {files}: {found[0]}")
 

@@ -13,7 +13,7 @@ from models.analysis.outcomes import PARTICIPANTS
 from models.analysis.registration import figures, verdict, wording
 from models.analysis.registration.catalog import protocol_of
 from models.analysis.registration.document import describe_bands
-from models.analysis.registration.freezing import check_unrecorded_rules
+from models.analysis.registration.freezing import check_own_rules
 from models.analysis.registration.protocol import Array
 from models.analysis.registration.sample import Sample
 from models.analysis.registration.sessions import SESSIONS
@@ -26,7 +26,7 @@ from models.version import VERSION
 
 def compare_registered(path: Path, frozen: Frozen, options: Options) -> Results:
     protocol = protocol_of(frozen)
-    check_unrecorded_rules(frozen, protocol)
+    check_own_rules(frozen, protocol)
     tables, _ = find_tables(path, [SESSIONS, *GAMES[frozen["game"]].LAYOUTS, PARTICIPANTS])
     sample = Sample(tables, frozen, protocol, options.source)
     tests, deviations = verdict.judge_models(protocol, sample.planned), sample.deviations()

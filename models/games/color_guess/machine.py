@@ -50,8 +50,7 @@ class ColorGuess(Machine):
             if now >= state.until:
                 yield from self._next_phase(now, rng)
             elif person := state.absences.first_due(now):
-                done = state.game == len(self.settings.games) and self._has_code(person)
-                yield self._leave(person, "finished" if done else "dropped", "absent", now)
+                yield self._leave(person, "dropped", "absent", now)
             elif place := state.turns.first_due(now):
                 yield self._take_turn(place, now, rng)
             else:
@@ -80,9 +79,10 @@ class ColorGuess(Machine):
         player = self.state.people[person]
         return player.silent_games > 0 and not player.has_sent
 
-    def _has_code(self, person: str) -> bool:
-        place = self.state.people[person].place
-        return bool(self.state.phase != "briefing" and place and self.state.seat(place).code)
+    def was_completed_by(self, person: str) -> bool:
+        state, place = self.state, self.state.people[person].place
+        in_last_game = state.game == len(self.settings.games) and state.phase != "briefing"
+        return bool(in_last_game and place and state.seat(place).code)
 
     def _check(self, place: Place, proposal: m.Propose, now: float) -> None:
         state, seat = self.state, self.state.seat(place)

@@ -1,5 +1,6 @@
 """Settings of the colour-code game."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, ClassVar, Literal, Self
 
@@ -23,6 +24,7 @@ PROPOSALS_A_GAME = 8  # the paper's pace: one every 28 s, for 225 s
 
 class ColorGuessSettings(GroupSettings):
     game: ClassVar[str] = "color_guess"
+    earlier_defaults: ClassVar[Mapping[str, Any]] = {"absence_seconds": 60}
     treatable: ClassVar[tuple[str, ...]] = (
         *("players", "bots", "order", "degree", "code_length", "colors", "clues"),
         *("max_clue_distance", "conflicting_share", "bot_model", "bot_s", "bot_a"),
@@ -115,6 +117,11 @@ class ColorGuessSettings(GroupSettings):
         if self.conflicting_share and self.reveal_code:
             raise InputError("reveal_code would show players that their clues were conflicting")
         return self
+
+    def check_runnable(self) -> None:
+        super().check_runnable()
+        if self.conflicting_share and self.unused():
+            raise InputError("conflicting_share could never apply: every game is against automata")
 
     def unused(self) -> set[str]:
         if any(network != "automata" for network in self.games):

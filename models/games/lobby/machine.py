@@ -73,12 +73,11 @@ class Lobby(Machine):
     def admits_more(self) -> bool:
         return not self._no_more_networks()
 
-    def can_fill_a_game(self) -> bool:
-        return self.admits_more() and not self._too_few_left()
-
     def was_ignored_by(self, person: str) -> bool:
         guest = self.room.guests.get(person)
-        return guest is not None and guest.status == "away"
+        if guest is None:
+            return False
+        return (guest.before[0] if guest.status == "absent" else guest.status) == "away"
 
     def earned(self, person: str, now: float) -> int:
         guest = self.room.guests.get(person)
@@ -105,10 +104,8 @@ class Lobby(Machine):
         room, limit = self.room, self.settings.networks
         if limit and len(room.formed) >= limit:
             return True
-        return self._too_few_left() and bool(room.formed) and not self.settings.manual_start
-
-    def _too_few_left(self) -> bool:
-        return self.room.places - len(self.room.passed) < self.room.next_network.fewest_allowed()
+        too_few_left = room.places - len(room.passed) < room.next_network.fewest_allowed()
+        return too_few_left and bool(room.formed) and not self.settings.manual_start
 
     def _part_twins(self) -> Event | None:
         guests = self.room.guests

@@ -17,13 +17,22 @@ APOSTROPHE = regex.compile(
     r"|(?<=\w)[\p{Modifier_Symbol}&&\p{Diacritic}](?=\w)"
 )
 # Marks that the same writer may put in or leave out: vowel points, the accents that Greek capitals
-# lose, and the stroke that stretches an Arabic word.
-OPTIONAL = regex.compile(r"(?<=[\p{Arabic}\p{Hebrew}\p{Syriac}\p{Greek}\u0640])\p{Mn}+|\u0640")
-# One letter, which Arabic, Persian and Urdu keyboards each encode in their own way.
+# lose, the stroke that stretches an Arabic word, and the dots on a Russian e.
+OPTIONAL = regex.compile(
+    r"(?<=[\p{Arabic}\p{Hebrew}\p{Syriac}\p{Greek}\u0640])\p{Mn}+|\u0640|(?<=\u0435)\u0308"
+)
+# One letter, which keyboards encode in more than one way.
 REGIONAL = {
     "\N{ARABIC LETTER YEH}": regex.compile(r"[\p{jg=Yeh}\p{jg=Farsi_Yeh}\p{jg=Yeh_Barree}]"),
-    "\N{ARABIC LETTER HEH}": regex.compile(r"[\p{jg=Heh_Goal}\p{jg=Knotted_Heh}]"),
+    "\N{ARABIC LETTER HEH}": regex.compile(
+        r"[\p{jg=Heh_Goal}\p{jg=Knotted_Heh}\p{jg=Teh_Marbuta}]"
+    ),
     "\N{ARABIC LETTER KAF}": regex.compile("\N{ARABIC LETTER KEHEH}"),
+    "\N{COMBINING CEDILLA}": regex.compile("\N{COMBINING COMMA BELOW}"),
+}
+# Malayalam's chillu letters are also typed as a consonant and a virama.
+CHILLU = {
+    0xD7A + n: f"{base}\u0d4d" for n, base in enumerate("\u0d23\u0d28\u0d30\u0d32\u0d33\u0d15")
 }
 FINAL_SIGMA = regex.compile(r"(?<=\w)\N{GREEK SMALL LETTER SIGMA}\b")
 # Sara, McKenzie or Anne-Marie. Any other use of capitals could be a signal to one's partner.
@@ -53,7 +62,7 @@ def likeness(name: str) -> str:
     key = OPTIONAL.sub("", unicodedata.normalize("NFD", name.upper().casefold()))
     for letter, variants in REGIONAL.items():
         key = variants.sub(letter, key)
-    return key
+    return key.translate(CHILLU)
 
 
 def written(typed: str) -> str:
@@ -77,6 +86,7 @@ def _tidy(typed: str) -> str:
 
 def objection(name: str, max_letters: int, one_word: bool) -> str | None:
     """A hint for the player, if this normalised text is no name."""
+    name = name.removeprefix("'")  # as in Hawaiian, or in Arabic names in Latin letters
     kinds = [unicodedata.category(character)[0] for character in name]
     if not name:
         return "Please type a name."

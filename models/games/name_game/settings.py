@@ -181,6 +181,8 @@ class NameGameSettings(GroupSettings):
         if len(set(map(likeness, self.name_list))) < len(self.name_list):
             raise InputError("name_list has two spellings of one name")
         for variant in self.variants():
+            if variant.confederate_share and not variant.confederate_seats:
+                raise InputError(f"confederate_share rounds to none of {variant.players} players")
             try:
                 if Learner(
                     find_rule(variant.bot_model), memory=variant.bot_memory
