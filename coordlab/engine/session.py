@@ -15,7 +15,7 @@ from random import Random
 from coordlab.engine import commands, events
 from coordlab.engine.game import Game
 from coordlab.engine.machine import Command, Event, Events, Machine, Refusal, View
-from coordlab.engine.outcomes import judge
+from coordlab.engine.outcomes import BACK_WITHIN_SECONDS, judge
 from coordlab.engine.person import ADMISSION, Person
 from coordlab.engine.timers import Timers
 
@@ -59,6 +59,16 @@ class Session:
         has_room = not self.closed and self.places_taken < self.opened.places
         return has_room and self.machines[ADMISSION].admits_more()
 
+    def can_start_a_game(self, now: float) -> bool:
+        """With newcomers, and those of its people who are still about?"""
+        about = sum(
+            person.present or now - self.last_heard[code] < BACK_WITHIN_SECONDS
+            for code, person in self.people.items()
+            if person.stage in ("instructions", "waiting")
+        )
+        free = self.opened.places - self.places_taken
+        return not self.paused and free + about >= self.settings.people_needed()
+
     def run(self, code: str, command: Command, step: Step) -> None:
         """Carry out one person's command, and all that follows from it."""
         self.tick(step)  # a command that comes after its deadline is late
@@ -73,9 +83,11 @@ class Session:
                 self._drive(ADMISSION, iter([events.SharedBrowser(code, command.twins)]), step)
             case commands.Arrive() | commands.Consent() if self._is_too_late(person):
                 self._dismiss([person], "session_ended" if self.closed else "full", step)
-            case commands.Arrive():
+            case commands.Arrive() | commands.Connect() if person.outcome:
                 if person.back_by is not None and step.now < person.back_by:
                     self._record(ADMISSION, [events.CameBack(code)], step)
+            case commands.Arrive():
+                pass
             case _:
                 self._drive(person.game, self._decide(person, command, step), step)
         self.tick(step)
@@ -273,7 +285,6 @@ class Session:
             if isinstance(event, events.Left):
                 person = self.people[event.person]
                 machine = self.machines.get(number) if person.in_play else None
-                ignored = machine is not None and machine.was_ignored_by(person.code)
-                event = judge(event, person, ignored, self.last_heard[person.code])
+                event = judge(event, person, machine, self.last_heard[person.code])
             step.touched.update(self.apply(number, event, step.now))
             step.events.append((number, event))

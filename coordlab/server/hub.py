@@ -56,6 +56,7 @@ class Hub:
         self._lock = threading.RLock()
         self._ready = threading.Event()
         self._sessions: dict[str, LiveSession] = {}
+        self._resting: dict[str, SessionClock] = {}  # of idle sessions, whose time goes on
         self._loading = WeakValueDictionary[str, threading.Lock]()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stopping = False
@@ -185,6 +186,7 @@ class Hub:
     def forget(self) -> None:
         with self._lock:
             self._ready.clear()
+            self._resting.clear()
             forgotten, self._sessions = self._sessions, {}
             for live in forgotten.values():
                 for outbox in [outbox for tabs in live.outboxes.values() for outbox in tabs]:
@@ -214,7 +216,9 @@ class Hub:
                 with self._job(live) as job:
                     live.tick(job)
             elif live.is_idle(IDLE_SECONDS):
-                del self._sessions[live.code]
+                with self._job(live) as job, live.step(job) as step:
+                    live.session.mark_time(step)
+                self._resting[live.code] = self._sessions.pop(live.code).clock
         except Exception:
             logger.exception("Error in session %s", live.code)
 
@@ -231,7 +235,7 @@ class Hub:
             logger.error("Cannot read session %s: %s", code, error)
             raise Broken from error
         self.unreadable.pop(code, None)
-        clock = SessionClock(self.clock, last.clock)
+        clock = self._resting.pop(code, None) or SessionClock(self.clock, last.clock)
         return LiveSession(code, session, clock, last.seq + 1, self._seed, watch)
 
     def _adopt(self, live: LiveSession) -> None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from coordlab.engine import commands
 from coordlab.exporting import read_export
-from coordlab.server.exports.catalog import TABLES
+from coordlab.server.exports.catalog import all_tables
 from coordlab.server.exports.files import write_export
 from coordlab.server.exports.participants import PARTICIPANTS
 from coordlab.testing import Table
@@ -110,7 +110,7 @@ def test_the_codebook_describes_every_column_written(tmp_path):
         section = codebook.split(f"## {path.name}")[1].split("## ")[0]
         assert all(f"`{column}`" in section for column in header)
         assert {row[0] for row in rows} == {"session1"}
-    assert all(len(set(table.header())) == len(table.header()) for table in TABLES)
+    assert all(len(set(table.header())) == len(table.header()) for table in all_tables())
 
 
 def test_an_earlier_export_is_replaced_only_when_asked(tmp_path):

@@ -5,6 +5,7 @@ from typing import Any
 
 from starlette.responses import Response
 
+from coordlab.engine.commands import MoveOn
 from coordlab.server.configs import is_preview, setting
 from coordlab.server.hub import Broken, Unavailable
 from coordlab.server.links import Reach
@@ -14,7 +15,7 @@ from coordlab.server.recruiting.batches import places_paid
 from coordlab.server.recruiting.blocklist import is_blocked
 from coordlab.server.recruiting.returning import CODE_WITHHELD, opens, send_back
 from coordlab.server.runtime import hub, store
-from coordlab.server.sessions import person_at
+from coordlab.server.sessions import person_at, tell
 
 RETURN = "If you came from a recruitment site, please return the study there."
 REPEAT = (
@@ -48,6 +49,15 @@ def turn_away(otree_session: Any, label: str | None, reach: Reach) -> Response |
     except Unavailable:
         return notice(*BUSY)
     return notice(*BLOCKED) if is_blocked(store, label) else None
+
+
+def give_up_others(place: Any) -> None:
+    """They are about to play here, so no consent given elsewhere may earn them a second fee."""
+    if place.label and is_personal(place.session):
+        for other in labelled(place.label):
+            with suppress(Broken):
+                if _counts_against(place.session, other.session) and person_at(other).consented:
+                    tell(other, MoveOn())
 
 
 def already_took_part(earlier: Any, reach: Reach) -> Response:
