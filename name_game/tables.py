@@ -2,7 +2,6 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import combinations
 from statistics import fmean
 from typing import Any
@@ -125,11 +124,6 @@ class Network:
             "realised_confederate_share": occupied.count("confederate") / len(occupied),
         }
 
-    def edges(self) -> Iterator[Row]:
-        seated = self.seated
-        pairs = combinations(range(len(seated.roles)), 2) if seated.edges is None else seated.edges
-        return ({"group": self.started.game, "seat_a": a + 1, "seat_b": b + 1} for a, b in pairs)
-
     def row(self) -> Row:
         settings, roles = self.settings, self.seated.roles
         since_trigger = self.moves[2 * self.summary.get("trigger_interaction", len(self.moves)) :]
@@ -164,7 +158,9 @@ def read(game: GroupLog, settings: NameGameSettings, everyone: Qualities) -> Tab
     flags = flags_of(game.started.people, everyone)
     yield MOVES, (move | {"flags": flags.get(move["participant"])} for move in network.moves)
     yield GROUPS, [network.row()]
-    yield NETWORKS, network.edges()
+    seated = network.seated
+    everyone_meets = combinations(range(len(seated.roles)), 2)
+    yield NETWORKS, game.edge_rows(everyone_meets if seated.edges is None else seated.edges)
 
 
 MOVES = Table(

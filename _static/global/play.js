@@ -1,7 +1,7 @@
 // What every game page does. A game supplies render(view), and gets send(command).
 //
-// In the page, data-phase lists the phases in which an element shows, and data-focus names the
-// phase in which it takes the focus.
+// In the page, data-phase lists the phases in which an element shows, data-focus names the phase
+// in which it takes the focus, and data-show names the part of the view that is its text.
 
 import { forgetDeadline, now, setClock } from "./clock.js";
 import { connect } from "./connection.js";
@@ -30,6 +30,9 @@ export function play(render) {
     shown = moment;
     for (const part of all("[data-phase]")) {
       part.hidden = !part.dataset.phase.split(" ").includes(view.phase);
+    }
+    for (const part of all("[data-show]")) {
+      part.textContent = [view[part.dataset.show] ?? "–"].flat().join(", ");
     }
     showPause(Boolean(view.paused));
     setClock(view);

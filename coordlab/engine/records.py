@@ -1,16 +1,17 @@
 """An event as the log stores it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from coordlab.engine.events import Started
 from coordlab.engine.machine import Event
 from models.errors import InputError
 
 FORMAT = 2
+E = TypeVar("E", bound=Event)
 
 
 class Record(NamedTuple):
@@ -55,6 +56,13 @@ class GroupLog:
     started: Started
     events: list[tuple[Record, Event]] = field(default_factory=list)
     over: bool = False
+
+    def of(self, kind: type[E]) -> list[E]:
+        return [event for _, event in self.events if isinstance(event, kind)]
+
+    def edge_rows(self, edges: Iterable[Sequence[int]]) -> Iterator[dict[str, int]]:
+        """For the table of networks, from pairs of seats that count from 0."""
+        return ({"group": self.started.game, "seat_a": a + 1, "seat_b": b + 1} for a, b in edges)
 
 
 class Unreadable(InputError):

@@ -11,6 +11,7 @@ from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from coordlab.processes import collect_briefly
+from coordlab.server import sockets
 from coordlab.server.gateway.connections import TRUSTED
 from coordlab.server.gateway.credentials import check_credential, slow_wrong_password
 from coordlab.server.gateway.otree_sockets import GuardedSocket
@@ -22,7 +23,6 @@ from coordlab.server.markup import BUSY, DELETED, notice
 from coordlab.server.otree_internals.threads import send_through, slow_turn
 from coordlab.server.runtime import hub
 from coordlab.server.store import on_heroku
-from coordlab.serving import sockets
 from models.errors import InputError
 
 logger = logging.getLogger(__name__)

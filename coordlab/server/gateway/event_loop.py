@@ -10,13 +10,15 @@ from typing import Any
 import uvicorn
 from uvicorn.loops import auto
 
+from coordlab.server.otree_internals import patch
+
 ACCEPTED_AT_A_GO = 8
 WINDOWS_SOCKETS = 512  # the most that select() takes there
 POLL_SECONDS = 0.002
 
 
 def use_our_loop() -> None:
-    auto.auto_loop_setup = lambda: asyncio.set_event_loop(new_loop())
+    patch(auto, "auto_loop_setup", lambda: asyncio.set_event_loop(new_loop()))
 
 
 def before_stopping(prepare: Callable[[], None]) -> None:
@@ -27,7 +29,7 @@ def before_stopping(prepare: Callable[[], None]) -> None:
         prepare()
         stock(server, *signal)
 
-    uvicorn.Server.handle_exit = handle_exit
+    patch(uvicorn.Server, "handle_exit", handle_exit)
 
 
 def new_loop() -> asyncio.AbstractEventLoop:

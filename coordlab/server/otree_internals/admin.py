@@ -15,6 +15,7 @@ import otree.views.cbv
 import otree.views.rest
 from starlette.concurrency import run_in_threadpool
 
+from coordlab.server.otree_internals import patch
 from coordlab.server.otree_internals.exports import creating_or_exporting
 from coordlab.server.otree_internals.routes import unlock
 from models.errors import InputError
@@ -38,7 +39,8 @@ def check_new_sessions(
             raise otree.session.CreateSessionInvalidArgs(str(error)) from None
         return _create(session_config_name, num_participants, config, **options)
 
-    otree.session.create_session = otree.views.rest.create_session = checked
+    patch(otree.session, "create_session", checked)
+    patch(otree.views.rest, "create_session", checked)
     _refuse_plainly()
     _pass_on_what_was_typed()
 
@@ -87,9 +89,12 @@ def _pass_on_what_was_typed() -> None:
         options["modified_session_config_fields"] |= self.typed
         await create(self, **options)
 
-    form.post_receive_json, form.create_session_then_send_start_link = set_aside, with_typed
-    config.editable_field_html = lambda self, name: box(self, name).replace(
-        "type='number'", "type='text'"
+    patch(form, "post_receive_json", set_aside)
+    patch(form, "create_session_then_send_start_link", with_typed)
+    patch(
+        config,
+        "editable_field_html",
+        lambda self, name: box(self, name).replace("type='number'", "type='text'"),
     )
 
 
@@ -105,8 +110,8 @@ def guard_deletion(objections: Callable[[list[str]], list[str]]) -> None:
         else:
             await delete(self, codes)
 
-    consumer.post_receive_json = guarded
-    otree.views.admin.Sessions.get_template_name = lambda view: "global/Sessions.html"
+    patch(consumer, "post_receive_json", guarded)
+    patch(otree.views.admin.Sessions, "get_template_name", lambda view: "global/Sessions.html")
 
 
 def show_troubles(troubles: Callable[[], list[str]]) -> None:
@@ -125,7 +130,7 @@ def _refuse_plainly() -> None:
             event["traceback"] = " " if refused else html.escape(trace)  # the page needs one
         await send(self, event)
 
-    form.send_response_to_browser = plainly
+    patch(form, "send_response_to_browser", plainly)
 
 
 @contextmanager
@@ -146,7 +151,7 @@ def _one_transaction() -> Iterator[None]:
 
 def show_payments(values: Callable[[Any], dict[str, Any]]) -> None:
     """Feed our template for the Payments tab, which would otherwise miss those who dropped out."""
-    otree.views.admin.SessionPayments.vars_for_template = lambda view: values(view.session)
+    patch(otree.views.admin.SessionPayments, "vars_for_template", lambda view: values(view.session))
     unlock("/SessionPayments/")
 
 
@@ -154,11 +159,15 @@ def show_links(values: Callable[[Any, str], dict[str, Any]]) -> None:
     """A real session's Links tab offers the study's link, where oTree's advises a room."""
     tab = otree.views.admin.SessionStartLinks
     stock_values, stock_name = tab.vars_for_template, tab.get_template_name
-    tab.vars_for_template = lambda view: (
-        stock_values(view) | values(view.session, str(view.request.base_url))
+    patch(
+        tab,
+        "vars_for_template",
+        lambda view: stock_values(view) | values(view.session, str(view.request.base_url)),
     )
-    tab.get_template_name = lambda view: (
-        stock_name(view) if view.session.is_demo else "global/SessionLinks.html"
+    patch(
+        tab,
+        "get_template_name",
+        lambda view: stock_name(view) if view.session.is_demo else "global/SessionLinks.html",
     )
 
 
@@ -170,7 +179,7 @@ def show_labels_as_text() -> None:
         found = stock(view)
         return found | {"sessions": list(map(_Listed, found["sessions"]))}
 
-    otree.views.admin.Sessions.vars_for_template = values
+    patch(otree.views.admin.Sessions, "vars_for_template", values)
 
 
 class _Listed:

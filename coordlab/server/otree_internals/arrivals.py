@@ -21,6 +21,7 @@ from starlette.responses import RedirectResponse, Response
 
 from coordlab.server.engines import explained
 from coordlab.server.links import Reach, signer
+from coordlab.server.otree_internals import patch
 
 MAX_VISITS = 20_000  # to one session
 PLAIN_LABEL = sqlalchemy.func.lower(sqlalchemy.func.trim(Participant.label))
@@ -30,9 +31,10 @@ sqlalchemy.Index("participant_by_label", PLAIN_LABEL)  # made with oTree's table
 def sign_start_links() -> None:
     """Wherever oTree gives out a participant's link, it holds their ticket and not their code."""
     unsigned = otree.common.participant_start_url
-    otree.common.participant_start_url = lambda code: unsigned(signer().ticket(code))
+    patch(otree.common, "participant_start_url", lambda code: unsigned(signer().ticket(code)))
     # oTree's codes and form tokens share a generator, whose next numbers follow from its last.
-    otree.common.rng = otree.views.cbv.rng = SystemRandom()
+    patch(otree.common, "rng", SystemRandom())
+    patch(otree.views.cbv, "rng", SystemRandom())
     describe = otree.views.rest.RESTGetSessionInfo.post
 
     def with_links(view: Any, **asked: Any) -> Any:
@@ -44,8 +46,8 @@ def sign_start_links() -> None:
             person["start_url"] = str(view.request.base_url.replace(path=path))
         return Response(json.dumps(found))
 
-    otree.views.rest.RESTGetSessionInfo.post = with_links
-    otree.views.rest.RESTGetSessionInfoLegacy.get = with_links
+    patch(otree.views.rest.RESTGetSessionInfo, "post", with_links)
+    patch(otree.views.rest.RESTGetSessionInfoLegacy, "get", with_links)
 
 
 def is_room(name: str) -> bool:
@@ -168,12 +170,13 @@ def screen_arrivals(
 
         return screened
 
-    views.get_participant_by_label, views.get_participant_by_cookies = by_label, by_cookies
-    Participant.initialize = initialize
-    views.SessionWideLink.get = answering(views.SessionWideLink.get, "shared")
+    patch(views, "get_participant_by_label", by_label)
+    patch(views, "get_participant_by_cookies", by_cookies)
+    patch(Participant, "initialize", initialize)
+    patch(views.SessionWideLink, "get", answering(views.SessionWideLink.get, "shared"))
     # A room's name is no secret, and a room gives a start link to anyone.
     for view in (views.AssignVisitorToRoom, views.InitializeParticipant):
-        view.get = answering(view.get, "public")
+        patch(view, "get", answering(view.get, "public"))
 
 
 def _wait_for_other_servers(session: Session) -> None:
@@ -188,4 +191,4 @@ class _Answer(Exception):
 
 
 def when_full(page: Callable[[], Response]) -> None:
-    otree.views.participant.no_participants_left_http_response = page
+    patch(otree.views.participant, "no_participants_left_http_response", page)

@@ -11,6 +11,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 
 from coordlab.server.gateway.logins import Login
+from coordlab.server.otree_internals import patch
 from coordlab.server.store import Store
 
 PREFIX = b"session="  # a common name, so a browser may send other sites' under it too
@@ -50,5 +51,5 @@ def keep_logins(store: Store) -> None:
         request.session.pop(otree.common.AUTH_COOKIE_NAME, None)
         return RedirectResponse(request.url_for("Login"), status_code=302)
 
-    otree.views.admin.Login.form_valid = log_in
-    otree.views.admin.Logout.get = log_out
+    patch(otree.views.admin.Login, "form_valid", log_in)
+    patch(otree.views.admin.Logout, "get", log_out)

@@ -9,6 +9,7 @@ import otree.tasks
 import sqlalchemy
 
 from coordlab.server.engines import new_engine
+from coordlab.server.otree_internals import patch
 
 
 def use_database(url: str) -> None:
@@ -21,13 +22,13 @@ def use_database(url: str) -> None:
     if engine.name == "sqlite":
         pragmas = "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON"
         sqlalchemy.event.listen(engine, "connect", lambda opened, _: opened.executescript(pragmas))
-    otree.database.engine = engine
+    patch(otree.database, "engine", engine)
     otree.database.DBSession.configure(bind=engine)
     # Pages commit on the event loop, which must never wait for the thread that creates a session.
-    otree.channels.consumers.BaseCreateSession.lock = otree.middleware.lock2
+    patch(otree.channels.consumers.BaseCreateSession, "lock", otree.middleware.lock2)
     # The timeout worker's first query is never committed, and would lock SQLite for good.
     worker = otree.tasks.Worker
-    worker.__init__ = otree.database.session_scope()(worker.__init__)
+    patch(worker, "__init__", otree.database.session_scope()(worker.__init__))
 
 
 def index_links() -> None:

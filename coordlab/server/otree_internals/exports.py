@@ -14,6 +14,7 @@ import otree.export
 from starlette.concurrency import run_in_threadpool
 from websockets.exceptions import InvalidState
 
+from coordlab.server.otree_internals import patch
 from coordlab.server.otree_internals.threads import slow_turn
 
 FRAGMENT_CHARACTERS = 65_536
@@ -50,10 +51,10 @@ def exports_in_threads() -> None:
 
         return locked
 
-    consumer.on_receive = on_receive
+    patch(consumer, "on_receive", on_receive)
     for name in ("export_wide", "export_app"):
         for module in (otree.export, otree.channels.consumers):
-            setattr(module, name, undisturbed(getattr(module, name)))
+            patch(module, name, undisturbed(getattr(module, name)))
 
 
 async def _fragments(reply: dict[str, Any]) -> AsyncIterator[str]:
@@ -83,5 +84,6 @@ def write_tables_whole(protect: Callable[[str], str]) -> None:
         risky = isinstance(value, str) and value.lstrip().startswith(tuple("=+-@"))
         return stock_cell(protect(value) if risky else value)
 
-    otree.export.custom_export_app = otree.channels.consumers.custom_export_app = export
-    otree.export.sanitize_for_csv = cell
+    patch(otree.export, "custom_export_app", export)
+    patch(otree.channels.consumers, "custom_export_app", export)
+    patch(otree.export, "sanitize_for_csv", cell)

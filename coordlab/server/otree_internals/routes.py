@@ -7,11 +7,13 @@ import otree.middleware
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from coordlab.server.otree_internals import patch
+
 
 def wrap_application(wrapper: Callable[[ASGIApp, ASGIApp], ASGIApp]) -> None:
     """Put `wrapper(application, static files)` in front of everything, oTree's lock included."""
     outermost = otree.middleware.CommitTransactionMiddleware
-    otree.middleware.CommitTransactionMiddleware = lambda app: wrapper(outermost(app), app)
+    patch(otree.middleware, "CommitTransactionMiddleware", lambda app: wrapper(outermost(app), app))
 
 
 def add_routes(routes: Sequence[Route]) -> None:
@@ -21,4 +23,4 @@ def add_routes(routes: Sequence[Route]) -> None:
 def unlock(prefix: str) -> None:
     """Let requests under this path run outside the lock that every participant's page needs."""
     unlocked = otree.middleware._get_paths_without_lock
-    otree.middleware._get_paths_without_lock = lambda: [*unlocked(), prefix]
+    patch(otree.middleware, "_get_paths_without_lock", lambda: [*unlocked(), prefix])

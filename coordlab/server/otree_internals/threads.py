@@ -10,6 +10,8 @@ import otree.views.cbv
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
+from coordlab.server.otree_internals import patch
+
 Dispatch = Callable[[Any], Awaitable[None]]
 
 # Slow admin requests wait here, where they take up none of the few threads that pages need.
@@ -19,14 +21,16 @@ slow_turn = asyncio.Semaphore(2)
 def admin_views_in_threads() -> None:
     """They include creating a session and the wide export."""
     for view in (otree.views.cbv.AdminView, otree.views.cbv.BaseRESTView):
-        view.dispatch = _in_thread(view.dispatch)
+        patch(view, "dispatch", _in_thread(view.dispatch))
 
 
 def send_through(loop: asyncio.AbstractEventLoop) -> None:
     """From a thread, oTree would write to its sockets on an event loop of its own."""
     layer = otree.channels.consumers.channel_layer
-    layer.sync_send = lambda group, data: asyncio.run_coroutine_threadsafe(
-        layer.send(group, data), loop
+    patch(
+        layer,
+        "sync_send",
+        lambda group, data: asyncio.run_coroutine_threadsafe(layer.send(group, data), loop),
     )
 
 
