@@ -18,6 +18,7 @@ from coordlab.server.store import Store
 from tests.conftest import ROOT
 from tests.server.test_play import QUICK, finish_game
 from tests.support.otree_server import PATH, OtreeServer
+from tests.support.raw import altered_server
 from tests.support.servers import Socket, arrive, csrf_token, history_of, log_in
 
 
@@ -190,15 +191,29 @@ def test_the_admin_cannot_consent_for_someone(sqlite_server):
     assert visitor.reload().name == "Consent"
 
 
-@pytest.mark.parametrize(
-    ("table", "where", "searched"),
-    [
-        ("intake_player", "participant_id = 1 AND round_number = 1", "participant_id=?"),
-        ("otree_participant", "session_id = 1 AND visited = 0 ORDER BY id", "session_id=?"),
-        ("otree_participant", "lower(trim(label)) = 'a1'", "participant_by_label"),
-    ],
-)
-def test_an_arrival_does_not_read_through_other_sessions(sqlite_server, table, where, searched):
-    with closing(sqlite3.connect(sqlite_server.store.folder / "otree.sqlite3")) as database:
-        plan = database.execute(f"EXPLAIN QUERY PLAN SELECT * FROM {table} WHERE {where}")
-        assert searched in plan.fetchone()[-1]
+RECORD_QUERIES = """
+import json, os, sqlalchemy
+
+@sqlalchemy.event.listens_for(sqlalchemy.engine.Engine, "before_cursor_execute")
+def record(connection, cursor, statement, parameters, *_):
+    with open(os.environ["COORDLAB_STORE"] + "/queries", "a") as file:
+        print(json.dumps([statement, parameters], default=str), file=file)
+"""
+
+
+def test_an_arrival_does_not_read_through_other_sessions(tmp_path):
+    with altered_server(tmp_path, RECORD_QUERIES) as server:
+        link = server.create_session("mind_reading", 2, QUICK)["session_wide_url"]
+        (tmp_path / "queries").write_text("")
+        Visitor().reach_game(f"{link}?participant_label=a1")
+    asked = map(json.loads, (tmp_path / "queries").read_text().splitlines())
+    with closing(sqlite3.connect(tmp_path / "otree.sqlite3")) as database:
+        steps = {
+            step
+            for statement, values in asked
+            if re.match(r"SELECT.*FROM \w+_(player|participant)\b", statement, re.DOTALL)
+            for *_, step in database.execute(f"EXPLAIN QUERY PLAN {statement}", values)
+            if re.search("_(player|participant) ", f"{step} ")
+        }
+    narrow = r"SEARCH .*\((rowid|code|participant_id|session_id|<expr>)=\?"
+    assert len(steps) >= 4 and [step for step in steps if not re.match(narrow, step)] == []

@@ -2,7 +2,6 @@
 
 import re
 import time
-from pathlib import Path
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -10,6 +9,7 @@ from websockets.exceptions import ConnectionClosed
 from coordlab.engine.events import Ended, Surveyed
 from coordlab.rehearsal.pages import Visitor
 from mind_reading.messages import Guessed
+from tests.conftest import ROOT
 from tests.support.raw import FORM, connect, request_bytes
 from tests.support.servers import Socket, arrive, eventually, history_of, log_in
 
@@ -127,7 +127,9 @@ def test_nothing_that_reaches_the_browser_gives_the_script_away(sqlite_server):
     visitor, seen = Visitor(), []
     visitor.client.hooks["response"].append(lambda got, **_: seen.append(got.url + got.text))
     seen += finish_game(sqlite_server, visitor.reach_game(session["session_wide_url"]))
-    seen += [p.name + p.read_text() for p in Path("_static").rglob("*") if p.is_file()]
+    served = [*ROOT.glob("_static/*/*.*"), *ROOT.glob("*/static/*.*")]
+    assert {"play.js", "signals.js", "names.js", "codes.js"} <= {path.name for path in served}
+    seen += [path.name + path.read_text("utf-8") for path in served]
     text = re.sub(r"</?(no)?script|JavaScript", "", " ".join(seen))
     giveaways = r"\bRB\b|\b(bots?|script(ed)?|confederates?|automat(on|a)|target|sequences?|fake)\b"
     assert not re.findall(giveaways, re.sub(r"event\.target", "", text), re.IGNORECASE)
