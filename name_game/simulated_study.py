@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from models.simulation.name_game.design import Design
+from models.simulation.name_game.setups import Design
 
 from .settings import NameGameSettings
 

@@ -9,8 +9,8 @@ from coordlab.studies import resolve
 from coordlab.testing import Table
 from models.analysis.comparison import GAMES
 from models.analysis.outcomes import PARTICIPANTS
+from models.analysis.registration.cohort import Sample
 from models.analysis.registration.freezing import freeze
-from models.analysis.registration.sample import Sample
 from models.analysis.registration.sessions import SESSIONS
 from models.analysis.registration.verdict import compare_treatments
 from models.analysis.tables import find_tables

@@ -11,10 +11,10 @@ import pandas as pd
 from models.analysis.options import Options
 from models.analysis.outcomes import PARTICIPANTS
 from models.analysis.registration import figures, verdict, wording
+from models.analysis.registration.cohort import Sample
 from models.analysis.registration.document import describe_bands
 from models.analysis.registration.freezing import check_unrecorded_rules
 from models.analysis.registration.protocol import Array, Protocol
-from models.analysis.registration.sample import Sample
 from models.analysis.registration.sessions import SESSIONS
 from models.analysis.results import Caption, Results
 from models.analysis.tables import find_tables

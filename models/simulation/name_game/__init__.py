@@ -1,7 +1,7 @@
 """Mass simulation of the name game. The rules in `models.learners` are compiled as they stand."""
 
-from models.simulation.name_game.design import Design
 from models.simulation.name_game.outcomes import NEVER, Runs
 from models.simulation.name_game.running import simulate_runs
+from models.simulation.name_game.setups import Design
 
 __all__ = ["NEVER", "Design", "Runs", "simulate_runs"]

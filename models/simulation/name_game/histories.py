@@ -10,10 +10,10 @@ from models.errors import InputError
 from models.simulation.compiler import compiled
 from models.simulation.compiler.native import DICE
 from models.simulation.name_game import timeline
-from models.simulation.name_game.design import Design
 from models.simulation.name_game.outcomes import Runs, new_goal, new_runs
 from models.simulation.name_game.population import behavior, new_population, rules_of
 from models.simulation.name_game.seating import new_seating, varies
+from models.simulation.name_game.setups import Design
 
 MAX_MOVES = 20_000_000
 

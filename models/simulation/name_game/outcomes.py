@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.simulation.name_game.design import Design
+from models.simulation.name_game.setups import Design
 
 NEVER = 0
 

@@ -12,7 +12,7 @@ from models.learners.mind import NO_NAME, clear
 from models.learners.options import find_rule, new_mind
 from models.learners.rules import RULES, Hear, Rule, Say, establish, listen
 from models.simulation.compiler.native import fill, mind_record
-from models.simulation.name_game.design import Design
+from models.simulation.name_game.setups import Design
 
 OLD_NAME = 0
 

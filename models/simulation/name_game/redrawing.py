@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from models.simulation.compiler import compiled, direct
 from models.simulation.compiler.native import DICE
-from models.simulation.name_game.design import Design
 from models.simulation.name_game.seating import Seating, new_seating, shuffle
+from models.simulation.name_game.setups import Design
 
 Numbers = NDArray[Any]
 PATIENCE = 20  # shuffles that join nobody, after which the ends left over are taken to be stuck

@@ -13,11 +13,11 @@ from models.simulation.batches import Advance, check_effort, run_batches
 from models.simulation.compiler import compiled, direct
 from models.simulation.compiler.native import DICE
 from models.simulation.name_game import lockstep, timeline
-from models.simulation.name_game.design import Design
 from models.simulation.name_game.outcomes import Runs, new_goal, new_runs
 from models.simulation.name_game.population import behavior, new_population, rules_of
 from models.simulation.name_game.redrawing import drawer
 from models.simulation.name_game.seating import new_seating, varies
+from models.simulation.name_game.setups import Design
 
 MOVES_PER_BATCH = 1_000_000  # some milliseconds' work
 MAX_CURVE_POINTS = 100_000_000

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from models.networks import draw_network, neighbor_lists
 from models.simulation.compiler.native import NAME
-from models.simulation.name_game.design import Design
+from models.simulation.name_game.setups import Design
 
 
 class Seating(NamedTuple):

@@ -17,11 +17,11 @@ from models.learners.rules import Hear, Say, listen, speak
 from models.simulation.compiler.native import NAME
 from models.simulation.name_game import trigger
 from models.simulation.name_game.agenda import Agenda, earliest, new_agenda, set_due
-from models.simulation.name_game.design import Design
 from models.simulation.name_game.matching import meet
 from models.simulation.name_game.outcomes import Goal, Runs, record, record_curves
 from models.simulation.name_game.population import Population, begin
 from models.simulation.name_game.seating import Seating, take_seats
+from models.simulation.name_game.setups import Design
 
 PLAYING, RESTING, FREE, GONE = range(4)
 NOBODY = -1

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.learners.mind import NO_NAME
-from models.simulation.name_game.design import Design
+from models.simulation.name_game.setups import Design
 
 FROM_THE_START = -1
 TOTALS = np.dtype([("rounds", np.int64), ("challenger", np.int64), ("turned_at", np.float64)])
