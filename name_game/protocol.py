@@ -20,7 +20,7 @@ from models.learners.mind import NO_NAME
 from models.simulation.name_game.histories import simulate_histories
 
 from .settings import NameGameSettings
-from .simulated_study import study_design
+from .simulated_study import study_setup
 
 TITLES = {
     "coordination": "Share who match",
@@ -49,8 +49,8 @@ class SimulatedNetworks(Simulated):
     def __init__(self, protocol: "NameGameProtocol", model: str, treatment: str) -> None:
         number, learner = int(treatment) - 1, protocol.variant()
         settings = protocol.variants[number]
-        design = study_design(settings, model=model, **learner)
-        runs, said, heard = simulate_histories(design, protocol.plan.runs, protocol.seed(treatment))
+        setup = study_setup(settings, model=model, **learner)
+        runs, said, heard = simulate_histories(setup, protocol.plan.runs, protocol.seed(treatment))
         network, player, round_ = np.indices(said.shape).reshape(3, -1)
         place = {"network": network, "player": player, "round": round_ + 1}
         moves = pd.DataFrame(place | {"name": said.ravel(), "partner_name": heard.ravel()})

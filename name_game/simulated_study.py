@@ -1,13 +1,13 @@
-"""A study's settings as a design to simulate."""
+"""A study's settings as a setup to simulate."""
 
 from typing import Any
 
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
 
 from .settings import NameGameSettings
 
 
-def study_design(study: NameGameSettings, **people: Any) -> Design:
+def study_setup(study: NameGameSettings, **people: Any) -> Setup:
     """A full network of the study, with `people` saying how they learn, such as `model="tp"`.
 
     For a study with treatments, give one of its `variants()`.
@@ -22,4 +22,4 @@ def study_design(study: NameGameSettings, **people: Any) -> Design:
         "closed_list": bool(study.name_list),
         "challenger": stock.index(wanted) + 1 if wanted in stock else None,
     }
-    return Design.checked(study.model_dump(include=set(Design.model_fields)) | own | people)
+    return Setup.checked(study.model_dump(include=set(Setup.model_fields)) | own | people)

@@ -19,7 +19,7 @@ from models.errors import InputError
 from models.networks import seats_for
 
 if TYPE_CHECKING:
-    from models.simulation.name_game import Design
+    from models.simulation.name_game import Setup as Design
     from models.simulation.sweep import Row, Sweep
 
     from .settings import NameGameSettings
@@ -128,7 +128,7 @@ def _share(given: Any) -> float:
 
 
 def _paper_design(cell: "Row", share: float | None) -> "Design":
-    from models.simulation.name_game import Design
+    from models.simulation.name_game import Setup as Design
 
     design = Design.checked(cell)
     if share is None:
@@ -140,7 +140,7 @@ def _study_designs(study: "NameGameSettings", cell: "Row", share: float | None) 
     """Options that are also settings change the study, so that it is checked as a whole."""
     from coordlab.studies import amend
 
-    from .simulated_study import study_design
+    from .simulated_study import study_setup as study_design
 
     changes = {name: value for name, value in cell.items() if name in type(study).model_fields}
     people = {name: value for name, value in cell.items() if name not in changes}

@@ -9,7 +9,7 @@ from coordlab.studies import resolve
 from coordlab.testing import Table
 from models.analysis.comparison import GAMES
 from models.analysis.outcomes import PARTICIPANTS
-from models.analysis.registration.cohort import Sample
+from models.analysis.registration.cohort import Cohort
 from models.analysis.registration.freezing import freeze
 from models.analysis.registration.sessions import SESSIONS
 from models.analysis.registration.verdict import compare_treatments
@@ -36,7 +36,7 @@ def test_observed_outcomes_are_those_simulated(tmp_path, study, changes, model, 
     table.play_out(model, lambda: 3.5 * table.rng.uniform(0.5, 1.5))  # the simulated pace
     write_export([table.history().source], tmp_path, False)
     tables, _ = find_tables(tmp_path, [SESSIONS, *GAMES[study].LAYOUTS, PARTICIPANTS])
-    sample = Sample(tables, frozen, protocol, None)
+    sample = Cohort(tables, frozen, protocol, None)
     found = compare_treatments(protocol, sample.planned)
 
     assert (found["n_a"], found["n_b"], found["verdict"]) == (each, each, "they differ")

@@ -8,7 +8,7 @@ from coordlab.testing import Table
 from models.simulation.name_game import simulate_runs
 from models.simulation.name_game.histories import simulate_histories
 from name_game import messages as m
-from name_game.simulated_study import study_design
+from name_game.simulated_study import study_setup
 
 GAMES = 80
 SMALL = {"players": 8, "rounds": 12, "min_people": 2, "bots_keep_pace": False, "bot_memory": 5}
@@ -57,8 +57,8 @@ def live_game(changes, seed):
 def test_the_live_machine_agrees_with_the_simulator(changes):
     changes = SMALL | changes
     live = np.array([live_game(changes, seed) for seed in range(GAMES)])
-    design = study_design(resolve("name_game", changes), memory=5)
-    simulated = np.mean(simulate_runs(design, runs=2000, curves=True)[2:], axis=2).T
+    setup = study_setup(resolve("name_game", changes), memory=5)
+    simulated = np.mean(simulate_runs(setup, runs=2000, curves=True)[2:], axis=2).T
     error = simulated.std(axis=0) * (1 / GAMES + 1 / 2000) ** 0.5
     assert (abs(live.mean(axis=0) - simulated.mean(axis=0)) <= 3.5 * error).all()
 
@@ -66,16 +66,16 @@ def test_the_live_machine_agrees_with_the_simulator(changes):
 def test_the_round_cap_closes_the_game_for_everyone():
     changes = SMALL | {"network": "lattice", "degree": 2, "rounds": 8, "max_rounds": 8}
     live = [2 * len(list(played_out(changes, seed).events(m.Resolved))) for seed in range(GAMES)]
-    _, _, heard = simulate_histories(study_design(resolve("name_game", changes)), 1000, seed=0)
+    _, _, heard = simulate_histories(study_setup(resolve("name_game", changes)), 1000, seed=0)
     moves = (heard >= 0).sum(axis=(1, 2))
     assert moves.mean() < 8 * 8 - 2
     assert abs(np.mean(live) - moves.mean()) < 3.5 * moves.std() * (1 / GAMES + 1 / 1000) ** 0.5
     usual = resolve("name_game", {})
-    assert study_design(usual).round_cap == usual.round_cap
+    assert study_setup(usual).round_cap == usual.round_cap
 
 
 def test_time_running_out_leaves_later_rounds_unplayed():
-    design = study_design(resolve("name_game", {"game_seconds": 30}))
-    played = ~np.isnan(simulate_runs(design, runs=50, curves=True).coordination_curve)
+    setup = study_setup(resolve("name_game", {"game_seconds": 30}))
+    played = ~np.isnan(simulate_runs(setup, runs=50, curves=True).coordination_curve)
     assert played[:, :3].all()
     assert not played[:, 8:].any()

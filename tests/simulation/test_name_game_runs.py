@@ -15,26 +15,26 @@ from models.learners.options import find_rule, new_mind
 from models.networks import draw_network, neighbor_lists
 from models.simulation.compiler import compiled
 from models.simulation.compiler.native import DICE, mind_record
-from models.simulation.name_game import Design, simulate_runs
+from models.simulation.name_game import Setup, simulate_runs
 from models.simulation.name_game.matching import meet
 from models.simulation.name_game.redrawing import drawer
 from models.simulation.name_game.seating import new_seating, take_seats
 
 
-def plain_adoption(design, rng):
+def plain_adoption(setup, rng):
     learners = []
-    for model, count in design.mixture.items():
+    for model, count in setup.mixture.items():
         for _ in range(count):
-            memory = draw_memory(rng, design.memory, design.memory_sd)
-            options = design.learner_options | {"memory": memory}
+            memory = draw_memory(rng, setup.memory, setup.memory_sd)
+            options = setup.learner_options | {"memory": memory}
             learners.append(Learner(model, seed=rng.getrandbits(32), **options))
             learners[-1].establish("old")
-    seats = rng.sample([*learners, *[None] * design.confederates], design.players)
-    edges = draw_network(design.network, design.players, rng, design.degree)
-    near, played = neighbor_lists(design.players, edges), [0] * design.players
-    for _ in range(design.rounds):
+    seats = rng.sample([*learners, *[None] * setup.confederates], setup.players)
+    edges = draw_network(setup.network, setup.players, rng, setup.degree)
+    near, played = neighbor_lists(setup.players, edges), [0] * setup.players
+    for _ in range(setup.rounds):
         said = [learner.choose(rng) if learner else "new" for learner in seats]
-        free = set(range(design.players))
+        free = set(range(setup.players))
         for a in sorted(rng.sample(sorted(free), len(free)), key=played.__getitem__):
             if a in free and (choices := [b for b in near[a] if b in free]):
                 b = rng.choice(choices)
@@ -43,7 +43,7 @@ def plain_adoption(design, rng):
                     played[own] += 1
                     if seats[own]:
                         seats[own].hear(said[own], said[other])
-    return (said.count("new") - design.confederates) / design.learners
+    return (said.count("new") - setup.confederates) / setup.learners
 
 
 @pytest.mark.parametrize(
@@ -67,9 +67,9 @@ def plain_adoption(design, rng):
 )
 def test_adoption_is_that_of_plain_learners(changes):
     base = {"start": "established", "players": 8, "confederates": 2, "memory": 6, "rounds": 12}
-    design, rng = Design(**base | changes), Random(0)
-    plain = [plain_adoption(design, rng) for _ in range(400)]
-    fast = simulate_runs(design, runs=1500).adoption
+    setup, rng = Setup(**base | changes), Random(0)
+    plain = [plain_adoption(setup, rng) for _ in range(400)]
+    fast = simulate_runs(setup, runs=1500).adoption
     assert 0.02 < fast.mean() < 0.98
     assert abs(fast.mean() - np.mean(plain)) < 4 * fast.std() * (1 / 400 + 1 / 1500) ** 0.5
 
@@ -105,7 +105,7 @@ def _partners(seating, dice, found):
 
 @pytest.mark.parametrize("network", ["complete", "lattice", "random"])
 def test_a_round_is_a_maximal_matching_and_sitting_out_is_shared(network):
-    seating = new_seating(Design(players=11, network=network), Random(1))
+    seating = new_seating(Setup(players=11, network=network), Random(1))
     arguments = seating, np.ones(1, np.uint64).view(DICE), np.zeros((44, 11), np.int64)
     compiled(_partners, *arguments)(*arguments)
     near = {
@@ -140,7 +140,7 @@ def test_redrawn_networks_are_like_the_live_games(network, degree):
         return list(edges)
 
     draw, rng = (
-        drawer(Design(players=12, network=network, degree=degree, rewiring=0.3), 0),
+        drawer(Setup(players=12, network=network, degree=degree, rewiring=0.3), 0),
         Random(0),
     )
     ours = np.array([measures(listed(draw())) for _ in range(300)])

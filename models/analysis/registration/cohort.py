@@ -17,7 +17,7 @@ from models.predictions.frozen import Frozen
 UNPLAYED = {"no_consent": "Declined consent", "not_seated": "Got no place in a game"}
 
 
-class Sample:
+class Cohort:
     """`units` are all that count, in order of arrival, and `planned` those that the plan takes."""
 
     def __init__(

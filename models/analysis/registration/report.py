@@ -11,7 +11,7 @@ import pandas as pd
 from models.analysis.options import Options
 from models.analysis.outcomes import PARTICIPANTS
 from models.analysis.registration import figures, verdict, wording
-from models.analysis.registration.cohort import Sample
+from models.analysis.registration.cohort import Cohort as Sample
 from models.analysis.registration.document import describe_bands
 from models.analysis.registration.freezing import check_unrecorded_rules
 from models.analysis.registration.protocol import Array, Protocol

@@ -2,6 +2,6 @@
 
 from models.simulation.name_game.outcomes import NEVER, Runs
 from models.simulation.name_game.running import simulate_runs
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
 
-__all__ = ["NEVER", "Design", "Runs", "simulate_runs"]
+__all__ = ["NEVER", "Runs", "Setup", "simulate_runs"]

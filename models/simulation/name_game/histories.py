@@ -13,26 +13,26 @@ from models.simulation.name_game import timeline
 from models.simulation.name_game.outcomes import Runs, new_goal, new_runs
 from models.simulation.name_game.population import behavior, new_population, rules_of
 from models.simulation.name_game.seating import new_seating, varies
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
 
 MAX_MOVES = 20_000_000
 
 
 def simulate_histories(
-    design: Design, runs: int, seed: int
+    setup: Setup, runs: int, seed: int
 ) -> tuple[Runs, NDArray[Any], NDArray[Any]]:
     """Names are by run, person and own round. In a round not played, NO_NAME is heard."""
-    if runs * design.learners * design.rounds > MAX_MOVES:
+    if runs * setup.learners * setup.rounds > MAX_MOVES:
         raise InputError(f"runs times people times rounds is over {MAX_MOVES:,}; lower --runs")
-    rules, goal, rng = rules_of(design), new_goal(design, curves=True), Random(seed)
-    population, seating = new_population(design, rules), new_seating(design, rng)
-    found, line = new_runs(runs, goal), timeline.workspace(design)
+    rules, goal, rng = rules_of(setup), new_goal(setup, curves=True), Random(seed)
+    population, seating = new_population(setup, rules), new_seating(setup, rng)
+    found, line = new_runs(runs, goal), timeline.workspace(setup)
     dice = np.random.PCG64(seed).random_raw(runs).view(DICE)
     kernel = timeline.kernel(*behavior(rules))
     play = compiled(kernel, population, seating, goal, dice, found, line)
-    said, heard = np.zeros((2, runs, design.learners, design.rounds), line.said.dtype)
+    said, heard = np.zeros((2, runs, setup.learners, setup.rounds), line.said.dtype)
     for run in range(runs):
-        seating = new_seating(design, rng) if varies(design) else seating
+        seating = new_seating(setup, rng) if varies(setup) else seating
         part = Runs._make(array[run : run + 1] for array in found)
         play(population, seating, goal, dice[run : run + 1], part, line)
         said[run], heard[run] = line.said.T, line.heard.T

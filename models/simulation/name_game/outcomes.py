@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
 
 NEVER = 0
 
@@ -34,13 +34,13 @@ def new_runs(runs: int, goal: Goal) -> Runs:
     return Runs(np.zeros(runs, np.int32), np.zeros(runs), *curves)
 
 
-def new_goal(design: Design, curves: bool) -> Goal:
-    established = design.start == "established"
+def new_goal(setup: Setup, curves: bool) -> Goal:
+    established = setup.start == "established"
     return Goal(
-        design.rounds,
-        max(design.learners - design.dissenters, design.learners // 2 + 1),
-        1 if established else design.names,
-        established or design.confederates > 0,
+        setup.rounds,
+        max(setup.learners - setup.dissenters, setup.learners // 2 + 1),
+        1 if established else setup.names,
+        established or setup.confederates > 0,
         curves,
     )
 

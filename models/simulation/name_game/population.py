@@ -12,7 +12,7 @@ from models.learners.mind import NO_NAME, clear
 from models.learners.options import find_rule, new_mind
 from models.learners.rules import RULES, Hear, Rule, Say, establish, listen
 from models.simulation.compiler.native import fill, mind_record
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
 
 OLD_NAME = 0
 
@@ -27,30 +27,30 @@ class Population(NamedTuple):
     established: bool
 
 
-def rules_of(design: Design) -> tuple[Rule, ...]:
+def rules_of(setup: Setup) -> tuple[Rule, ...]:
     """In the order that a mind's `rule` counts them."""
-    return tuple(map(find_rule, [*design.mixture, *[design.bot_model] * design.has_bots]))
+    return tuple(map(find_rule, [*setup.mixture, *[setup.bot_model] * setup.has_bots]))
 
 
-def new_population(design: Design, rules: tuple[Rule, ...]) -> Population:
-    sizes = memory_chances(design.memory, design.memory_sd)
-    names = 1 if design.start == "established" else design.names
-    groups = [(count, design.learner_options) for count in design.mixture.values()]
-    groups += [(design.players - design.learners, {"memory": design.bot_memory})] * design.has_bots
+def new_population(setup: Setup, rules: tuple[Rule, ...]) -> Population:
+    sizes = memory_chances(setup.memory, setup.memory_sd)
+    names = 1 if setup.start == "established" else setup.names
+    groups = [(count, setup.learner_options) for count in setup.mixture.values()]
+    groups += [(setup.players - setup.learners, {"memory": setup.bot_memory})] * setup.has_bots
     kinds = np.repeat(range(len(groups)), [count for count, _ in groups])
-    minds = np.zeros(len(kinds), mind_record(max(*sizes, design.bot_memory), names + 1))
+    minds = np.zeros(len(kinds), mind_record(max(*sizes, setup.bot_memory), names + 1))
     minds["rule"] = kinds
     for kind, (rule, (_, options)) in enumerate(zip(rules, groups, strict=True)):
         first, end = np.searchsorted(kinds, [kind, kind + 1])
         fill(minds[first:end], new_mind(rule, **options))
     return Population(
         minds,
-        design.learners,
+        setup.learners,
         np.array(list(sizes), np.int64),
         _alias_table(list(sizes.values())),
         np.array([[rule.threshold(size) for size in sizes] for rule in rules], np.float64),
-        _alias_table([1 if design.closed_list else 1 / rank for rank in range(1, names + 1)]),
-        design.start == "established",
+        _alias_table([1 if setup.closed_list else 1 / rank for rank in range(1, names + 1)]),
+        setup.start == "established",
     )
 
 

@@ -14,21 +14,21 @@ from numpy.typing import NDArray
 from models.simulation.compiler import compiled, direct
 from models.simulation.compiler.native import DICE
 from models.simulation.name_game.seating import Seating, new_seating, shuffle
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
 
 Numbers = NDArray[Any]
 PATIENCE = 20  # shuffles that join nobody, after which the ends left over are taken to be stuck
 
 
-def drawer(design: Design, seed: int) -> Callable[[], Seating]:
+def drawer(setup: Setup, seed: int) -> Callable[[], Seating]:
     """Each call gives a connected network, which lasts until the next call."""
-    rng, seats, degree = Random(seed), design.players, design.degree
-    if 2 * degree >= seats or (design.network, degree) == ("random", 2):
-        return lambda: new_seating(design, rng)
-    seating = new_seating(design, rng)
+    rng, seats, degree = Random(seed), setup.players, setup.degree
+    if 2 * degree >= seats or (setup.network, degree) == ("random", 2):
+        return lambda: new_seating(setup, rng)
+    seating = new_seating(setup, rng)
     dice = np.array([rng.getrandbits(64)], np.uint64).view(DICE)
     room = np.zeros(seats * degree, np.int64), np.zeros(seats, np.int64)
-    shape = design.network == "random", degree, design.rewiring
+    shape = setup.network == "random", degree, setup.rewiring
     arguments = seating.starts, seating.neighbors, *room, *shape, dice
     redraw = direct(compiled(_redraw, *arguments))
 

@@ -1,4 +1,4 @@
-"""Plays a design many times."""
+"""Plays a setup many times."""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -17,14 +17,14 @@ from models.simulation.name_game.outcomes import Runs, new_goal, new_runs
 from models.simulation.name_game.population import behavior, new_population, rules_of
 from models.simulation.name_game.redrawing import drawer
 from models.simulation.name_game.seating import new_seating, varies
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
 
 MOVES_PER_BATCH = 1_000_000  # some milliseconds' work
 MAX_CURVE_POINTS = 100_000_000
 
 
 def simulate_runs(
-    design: Design | None = None,
+    setup: Setup | None = None,
     *,
     runs: int = 1000,
     seed: int = 0,
@@ -35,7 +35,7 @@ def simulate_runs(
 ) -> Runs:
     """Play the name game `runs` times, and return arrays with a row for each run.
 
-    Give a `Design`, or its fields by name:
+    Give a `Setup`, or its fields by name:
 
         found = simulate_runs(model="tp", players=24, names=10, runs=3000, curves=True)
         found.converged_round[found.converged_round > 0].mean()
@@ -47,47 +47,47 @@ def simulate_runs(
     confederates'. `Runs` describes each array. Neither `jobs` nor `curves` changes the results.
     `advance` is told how many more runs are done.
     """
-    design = Design.checked({**dict(design or ()), **settings})
+    setup = Setup.checked({**dict(setup or ()), **settings})
     check_effort(runs, jobs)
-    if curves and runs * design.rounds > MAX_CURVE_POINTS:
+    if curves and runs * setup.rounds > MAX_CURVE_POINTS:
         raise InputError(f"with curves, runs times rounds must be at most {MAX_CURVE_POINTS:,}")
-    rules = rules_of(design)
-    goal, population = new_goal(design, curves), new_population(design, rules)
-    example = new_seating(design, Random(0))
+    rules = rules_of(setup)
+    goal, population = new_goal(setup, curves), new_population(setup, rules)
+    example = new_seating(setup, Random(0))
 
     def workspace() -> list[timeline.Timeline]:
-        return [timeline.workspace(design)] if design.timed else []
+        return [timeline.workspace(setup)] if setup.timed else []
 
     play = _compile(
-        design, rules, population, example, goal, np.zeros(1, DICE), new_runs(1, goal), *workspace()
+        setup, rules, population, example, goal, np.zeros(1, DICE), new_runs(1, goal), *workspace()
     )
 
     def play_batch(size: int, seed: int) -> Runs:
         own, space = population._replace(minds=population.minds.copy()), workspace()
         dice = np.random.PCG64(seed).random_raw(size).view(DICE)
         found = new_runs(size, goal)
-        if not varies(design):
+        if not varies(setup):
             play(own, deepcopy(example), goal, dice, found, *space)
             return found
-        draw = drawer(design, seed)
+        draw = drawer(setup, seed)
         for run in (slice(first, first + 1) for first in range(size)):
             part = Runs._make(array[run] for array in found)
             play(own, draw(), goal, dice[run], part, *space)
         return found
 
-    size = max(1, MOVES_PER_BATCH // (design.players * design.rounds))
+    size = max(1, MOVES_PER_BATCH // (setup.players * setup.rounds))
     batches = run_batches(play_batch, runs, size=size, seed=seed, jobs=jobs, advance=advance)
     try:
         return Runs._make(map(np.concatenate, zip(*batches, strict=True)))
     except (IndexError, ZeroDivisionError) as error:
-        raise InputError(f"the rule {design.model} failed: {error}") from error
+        raise InputError(f"the rule {setup.model} failed: {error}") from error
 
 
-def _compile(design: Design, rules: tuple[Rule, ...], *example: Any) -> Callable[..., None]:
+def _compile(setup: Setup, rules: tuple[Rule, ...], *example: Any) -> Callable[..., None]:
     say, hear = behavior(rules)
     built_in = set(rules) <= set(RULES.values())
-    if design.timed:
+    if setup.timed:
         return direct(compiled(timeline.kernel(say, hear), *example))
-    noisy = design.threshold_noise or design.random_pick or design.runner_up
-    plain = (design.update, design.ties) == ("penalize", "recent") and not noisy
+    noisy = setup.threshold_noise or setup.random_pick or setup.runner_up
+    plain = (setup.update, setup.ties) == ("penalize", "recent") and not noisy
     return direct(compiled(lockstep.kernel(say, hear, built_in, plain), *example))

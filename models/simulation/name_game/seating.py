@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from models.networks import draw_network, neighbor_lists
 from models.simulation.compiler.native import NAME
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
 
 
 class Seating(NamedTuple):
@@ -24,18 +24,18 @@ class Seating(NamedTuple):
     heard: NDArray[Any]
 
 
-def varies(design: Design) -> bool:
+def varies(setup: Setup) -> bool:
     """Does each run need a network of its own?"""
-    return design.network in ("random", "small_world")
+    return setup.network in ("random", "small_world")
 
 
-def new_seating(design: Design, rng: Random) -> Seating:
-    edges = [[a - 1, b - 1] for a, b in design.edges]
-    if design.network not in ("complete", "custom"):
-        edges = draw_network(design.network, design.players, rng, design.degree, design.rewiring)
-    neighbors = neighbor_lists(design.players, edges)
+def new_seating(setup: Setup, rng: Random) -> Seating:
+    edges = [[a - 1, b - 1] for a, b in setup.edges]
+    if setup.network not in ("complete", "custom"):
+        edges = draw_network(setup.network, setup.players, rng, setup.degree, setup.rewiring)
+    neighbors = neighbor_lists(setup.players, edges)
     kinds = (np.uint32, np.uint32, np.int32, NAME, NAME)
-    room: list[Any] = [np.zeros(design.players, kind) for kind in kinds]
+    room: list[Any] = [np.zeros(setup.players, kind) for kind in kinds]
     return Seating(
         np.fromiter(accumulate(map(len, neighbors), initial=0), np.int64),
         np.fromiter(chain(*neighbors), np.uint32),

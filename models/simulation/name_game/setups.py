@@ -14,7 +14,7 @@ MAX_PLAYERS = 10_000
 MAX_MOVES = 20_000_000
 
 
-class Design(Options):
+class Setup(Options):
     """Described in docs/simulation.md. The learners' own options are inherited."""
 
     model: str = "tp"

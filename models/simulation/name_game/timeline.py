@@ -21,7 +21,8 @@ from models.simulation.name_game.matching import meet
 from models.simulation.name_game.outcomes import Goal, Runs, record, record_curves
 from models.simulation.name_game.population import Population, begin
 from models.simulation.name_game.seating import Seating, take_seats
-from models.simulation.name_game.setups import Design
+from models.simulation.name_game.setups import Setup
+from models.simulation.name_game.trigger import Trigger
 
 PLAYING, RESTING, FREE, GONE = range(4)
 NOBODY = -1
@@ -43,7 +44,7 @@ class Timing(NamedTuple):
 class Timeline(NamedTuple):
     timing: Timing
     agenda: Agenda
-    crowd: trigger.Crowd
+    trigger: Trigger
     players: NDArray[Any]
     totals: NDArray[Any]  # one record
     free: NDArray[np.int64]  # the first `totals.free` are; a player knows their `place` here
@@ -52,24 +53,24 @@ class Timeline(NamedTuple):
     heard: NDArray[Any]
 
 
-def workspace(design: Design) -> Timeline:
-    given = design.model_dump(include=set(Timing._fields))
-    given["max_rounds"] = design.round_cap
+def workspace(setup: Setup) -> Timeline:
+    given = setup.model_dump(include=set(Timing._fields))
+    given["max_rounds"] = setup.round_cap
     return Timeline(
-        Timing(lockstep=design.pairing == "lockstep", **given),
-        new_agenda(design.players),
-        trigger.new_crowd(design),
-        np.zeros(design.players, PLAYER),
+        Timing(lockstep=setup.pairing == "lockstep", **given),
+        new_agenda(setup.players),
+        trigger.new_trigger(setup),
+        np.zeros(setup.players, PLAYER),
         np.zeros(1, TOTALS),
-        *(np.zeros(design.players, np.int64) for _ in range(2)),
-        *(np.zeros((design.rounds, design.learners), NAME) for _ in range(2)),
+        *(np.zeros(setup.players, np.int64) for _ in range(2)),
+        *(np.zeros((setup.rounds, setup.learners), NAME) for _ in range(2)),
     )
 
 
 @cache
 def kernel(say: Say, hear: Hear) -> Callable[..., None]:
     def answer(line: Timeline, mind: Any, player: int, dice: Any) -> int:
-        name = trigger.committed_name(line.crowd, player, line.players[player].answer_at)
+        name = trigger.committed_name(line.trigger, player, line.players[player].answer_at)
         return speak(say, mind, dice) if name == NO_NAME else name
 
     def play(
@@ -86,7 +87,7 @@ def kernel(say: Say, hear: Hear) -> Callable[..., None]:
             begin(hear, population, dice)
             take_seats(seating, dice)
             _reset(line, seating)
-            trigger.reset(line.crowd, goal.new_name)
+            trigger.reset(line.trigger, goal.new_name)
             # A person's later rounds are not recorded, so play stops once none is behind.
             while totals.behind:
                 a = earliest(line.agenda)
@@ -98,8 +99,8 @@ def kernel(say: Say, hear: Hear) -> Callable[..., None]:
                 for player, said, heard in ((a, names[0], names[1]), (b, names[1], names[0])):
                     listen(hear, minds[player], said, heard, dice)
                     _end_round(line, player, said, heard)
-                    trigger.notice(line.crowd, player, said)
-                trigger.consider(line.crowd, names, now, dice)
+                    trigger.notice(line.trigger, player, said)
+                trigger.consider(line.trigger, names, now, dice)
                 set_due(line.agenda, a, now + line.timing.feedback_seconds)
             _record(line, runs, run, goal)
 
@@ -243,7 +244,7 @@ def _set_busy(line: Timeline, number: int, state: int) -> None:
 
 def _record(line: Timeline, runs: Runs, run: int, goal: Goal) -> None:
     """Round by round, each person's own. Whoever finished early stands by their last name."""
-    challenger = line.crowd.totals[0].challenger
+    challenger = line.trigger.totals[0].challenger
     for round_ in range(goal.rounds):
         said, heard = line.said[round_], line.heard[round_]
         for person in range(len(said)):
