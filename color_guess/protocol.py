@@ -21,6 +21,10 @@ from .settings import ColorGuessSettings
 from .simulated_study import STEPS, simulate_games
 
 GAME = [*GROUP, "game"]
+PAPER = (
+    "Pérez, T., Zamora, J. and Eguíluz, V. M. (2016). Collective intelligence: Aggregation of "
+    "information from neighbors in a guessing game. PLoS ONE 11(4), e0153586."
+)
 
 
 class SimulatedGames(Simulated):
@@ -67,7 +71,9 @@ class ColorGuessProtocol(GroupProtocol):
         return [self._label(*cell) for cell in cells]
 
     def _label(self, network: str, number: int | None) -> str:
-        return "other" if number is None else network + f"/{number + 1}" * (len(self.changes) > 1)
+        if number is None:
+            return "other"
+        return f"{network}/{number + 1}" if len(self.changes) > 1 else network
 
     def rule_names(self) -> set[str]:
         return set()
@@ -81,15 +87,17 @@ class ColorGuessProtocol(GroupProtocol):
 
     def describe(self) -> str:
         it = self.settings
+        bots = f" Seats held by bots: {it.bots}." if it.bots else ""
         return (
             f"Groups of {it.players} guess a secret code of {it.code_length} positions in "
             f"{it.colors} colours (Pérez, Zamora and Eguíluz, 2016). Each player is shown "
             f"{it.clues} positions, and sees the proposals of {it.degree} neighbours for "
             f"{it.game_seconds:g} seconds. A group's games are {', '.join(it.games)}, in "
-            f"{it.order} order."
-            + f" Seats held by bots: {it.bots}." * bool(it.bots)
-            + self.describe_treatments()
+            f"{it.order} order.{bots}{self.describe_treatments()}"
         )
+
+    def citations(self) -> list[str]:
+        return [PAPER]
 
     def participants(self, size: int) -> int:
         shared = sum(network != "automata" for network in self.settings.games)

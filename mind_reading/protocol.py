@@ -21,6 +21,7 @@ from models.analysis.registration.protocol import (
     score,
     without,
 )
+from models.analysis.registration.wording import THRESHOLD
 from models.analysis.tables import Table
 from models.simulation.exact import MODELS, target_curve
 
@@ -33,7 +34,7 @@ class MindReadingProtocol(Protocol):
     unit = "people"
     usual_models = MODELS
     measure = "the share of final answers that are the target colour"
-    outcome = "the share of final answers that are the target colour"
+    outcome = measure
     test = (
         "Each model gives each person a chance of answering with the target colour. The number "
         "who do is tested against the exact (Poisson-binomial) distribution that follows."
@@ -62,6 +63,9 @@ class MindReadingProtocol(Protocol):
             f"conditions {', '.join(self.settings.conditions)}."
         )
 
+    def citations(self) -> list[str]:
+        return [THRESHOLD]
+
     def participants(self, size: int) -> int:
         return size
 
@@ -70,9 +74,8 @@ class MindReadingProtocol(Protocol):
         for signals in self.sequences:
             *guesses, final = self.curve(signals, model)
             right = sum(p if s == "R" else 1 - p for p, s in zip(guesses, signals, strict=True))
-            rounds = float(settings.reward) * right - float(settings.penalty) * (
-                len(signals) - right
-            )
+            wrong = len(signals) - right
+            rounds = float(settings.reward) * right - float(settings.penalty) * wrong
             pay.append(max(rounds, 0) + float(settings.final_bonus) * final)
         return float(np.mean(pay))
 

@@ -52,7 +52,8 @@ def draw_network(
         return [list(pair) for pair in combinations(range(seats), 2)]
     while True:
         if topology != "random":
-            graph = nx.watts_strogatz_graph(seats, degree, rewiring * (topology != "lattice"), rng)
+            moved = 0 if topology == "lattice" else rewiring
+            graph = nx.watts_strogatz_graph(seats, degree, moved, rng)
         elif degree == 2:  # the only connected one is a ring
             graph = nx.cycle_graph(rng.sample(range(seats), seats))
         elif degree * seats % 2:

@@ -14,6 +14,7 @@ from models.analysis.name_game.replay import Histories
 from models.analysis.pooling import pool, require_agreement
 from models.analysis.registration.groups import GroupProtocol, Simulated
 from models.analysis.registration.protocol import GROUP, Array, Observed, score, without
+from models.analysis.registration.wording import THRESHOLD
 from models.analysis.tables import Table
 from models.errors import InputError
 from models.learners.mind import NO_NAME
@@ -22,6 +23,14 @@ from models.simulation.name_game.histories import simulate_histories
 from .settings import NameGameSettings
 from .simulated_study import study_setup
 
+EMERGENCE = (
+    "Centola, D. and Baronchelli, A. (2015). The spontaneous emergence of conventions: An "
+    "experimental study of cultural evolution. PNAS 112(7), 1989-1994."
+)
+TIPPING = (
+    "Centola, D., Becker, J., Brackbill, D. and Baronchelli, A. (2018). Experimental evidence for "
+    "tipping points in social convention. Science 360(6393), 1116-1119."
+)
 TITLES = {
     "coordination": "Share who match",
     "leading_share": "Share saying the leading name",
@@ -117,6 +126,11 @@ class NameGameProtocol(GroupProtocol):
             + "".join(f" Seats held by {who}: {count}." for who, count in machines.items() if count)
             + self.describe_treatments()
         )
+
+    def citations(self) -> list[str]:
+        if self.settings.disclosures().get("confederates"):
+            return [THRESHOLD, EMERGENCE, TIPPING]
+        return [THRESHOLD, EMERGENCE]
 
     def participants(self, size: int) -> int:
         return int(np.dot(self.allocation(size), [one.people_seats for one in self.variants]))

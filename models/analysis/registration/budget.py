@@ -22,17 +22,17 @@ def budget(protocol: Protocol, participants: int, allow: Allowances) -> list[dic
     """A row for each kind of recruit. Those lost earn half of what a whole game pays."""
     settings = protocol.settings
     grouped = isinstance(protocol, GroupProtocol)
-    surplus = _whole(
-        participants * (USUAL_SURPLUS * grouped if allow.surplus is None else allow.surplus)
-    )
+    usual = USUAL_SURPLUS if grouped else 0
+    surplus = _whole(participants * (usual if allow.surplus is None else allow.surplus))
     present = participants + surplus
     lost = _whole(present / (1 - allow.attrition)) - present
     fee, game = float(settings.participation_fee), protocol.game_pay(protocol.models[0])
     longest_wait = float(settings.waiting_pay) * settings.lobby_seconds / 60 if grouped else 0
+    dropout_fee = fee if settings.fee_for_dropouts else 0
     kinds = {
         "participants": (participants, fee + game + longest_wait / 2),
         "surplus": (surplus, fee + longest_wait),
-        "attrition": (lost, fee * settings.fee_for_dropouts + game / 2),
+        "attrition": (lost, dropout_fee + game / 2),
     }
     return [
         {"kind": kind, "people": people, "pay_each": round(pay, 2)}

@@ -102,15 +102,14 @@ class Cohort:
                 ("All", "Sample", f"{count:,} {unit}, where {size:,} were planned. {more}")
             )
         for row in self.analysed.to_dict("records"):
-            version = row["code_version"]
-            kinds = {
-                "Not registered": "It does not record this file's hash." * (not row["registered"]),
-                "Marked deviation": row["deviation"],
-                "Code": f"Run by coordlab {version}." * (version != self.frozen["code_version"]),
-            }
-            found += [(row["session"], kind, text) for kind, text in kinds.items() if text]
-            departed = filter(None, row["departures"].split("\n"))
-            found += [(row["session"], "Setting", text) for text in departed]
+            session, version = row["session"], row["code_version"]
+            if not row["registered"]:
+                found.append((session, "Not registered", "It does not record this file's hash."))
+            if row["deviation"]:
+                found.append((session, "Marked deviation", row["deviation"]))
+            if version != self.frozen["code_version"]:
+                found.append((session, "Code", f"Run by coordlab {version}."))
+            found += [(session, "Setting", text) for text in row["departures"].split("\n") if text]
         return pd.DataFrame(found, columns=["session", "kind", "detail"])
 
     def as_planned(self) -> pd.DataFrame:

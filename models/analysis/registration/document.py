@@ -13,9 +13,7 @@ from models.predictions.frozen import Frozen
 
 def document(frozen: Frozen, protocol: Protocol) -> Results:
     plan, sample, unit = frozen["plan"], frozen["sample"], protocol.unit
-    size = f"{sample['size']:,} {unit}" + f" ({sample['participants']:,} participants)" * (
-        unit != "people"
-    )
+    size = wording.sample_size(unit, sample["size"], sample["participants"])
     results = Results(
         title=f"Preregistration of {frozen['study']}",
         source="plan",

@@ -47,10 +47,9 @@ def draw_verdict(tests: pd.DataFrame, measure: str, figure: "Figure") -> None:
             axes.axhspan(index - 0.5, index + 0.5, color=SHADE, zorder=0)
         axes.plot([seen, row["predicted"]], [index] * 2, color=style["color"])
         axes.plot(row["predicted"], index, **style, markersize=11, clip_on=False, zorder=3)
-        p = row["p_value"]
-        words = row["verdict"].capitalize() + (", P < 0.001" if p < 0.001 else f", P = {p:.3f}") * (
-            p >= 0
-        )
+        words = row["verdict"].capitalize()
+        if not np.isnan(p := row["p_value"]):
+            words += ", P < 0.001" if p < 0.001 else f", P = {p:.3f}"
         axes.text(1.03, index, words, va="center", transform=axes.get_yaxis_transform())
     axes.set_yticks(range(len(tests)), map(label, tests["model"]))
     axes.set(ylim=(len(tests) - 0.5, -0.5), xlabel=measure.capitalize())

@@ -59,10 +59,12 @@ class GroupProtocol(Protocol):
         return str(self.settings.describe(self.changes[number]))
 
     def describe_treatments(self) -> str:
+        if len(self.changes) == 1:
+            return ""
         listed = [
             f"({n + 1}) {self.suffix(n)[2:] or 'no change'}" for n in range(len(self.changes))
         ]
-        return f" The treatments, assigned evenly, are {'; '.join(listed)}." * (len(listed) > 1)
+        return f" The treatments, assigned evenly, are {'; '.join(listed)}."
 
     def game_pay(self, model: str) -> float:
         return float(np.mean([self.simulated(model, cell).pay.mean() for cell in self.cells]))

@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from models.analysis.registration import figures, power
+from models.analysis.registration import figures, power, wording
 from models.analysis.registration.budget import Allowances, budget
 from models.analysis.registration.protocol import Protocol
 from models.analysis.results import Results
@@ -36,7 +36,7 @@ def plan_sample(study: str, protocol: Protocol, allow: Allowances) -> Results:
     costs = pd.DataFrame(budget(protocol, people, allow))
     recruits, cost = int(costs["people"].sum()), round(float(costs["cost"].sum()), 2)
     reached = {aim: rate(size) for aim, rate in powers.items()}
-    sample = f"{size:,} {unit}" + f" ({people:,} participants)" * (unit != "people")
+    sample = wording.sample_size(unit, size, people)
     results = Results(
         title=f"The sample for {study}",
         source="plan",

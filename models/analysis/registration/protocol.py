@@ -63,6 +63,10 @@ class Protocol(ABC):
         """Every model that the predictions rest on, where it can be a researcher's own."""
         return {*self.models, *self.settings.bot_models()}
 
+    def citations(self) -> list[str]:
+        """The papers that the design and the models come from."""
+        return []
+
     def allocation(self, size: int) -> list[int]:
         """The units in each cell. Studies fill their cells evenly."""
         return [size // self.step + (cell < size % self.step) for cell in range(self.step)]

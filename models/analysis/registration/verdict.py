@@ -60,7 +60,8 @@ def in_words(tests: pd.DataFrame, unit: str) -> str:
         "The tests leave it open, and lean to" if named(tests, STANDING) else "The verdict favours"
     )
     parts = [f"{opening} {favoured}"]
-    parts[0] += ", which predict the same here" * (len(named(tests, FAVOURED)) > 1)
+    if len(named(tests, FAVOURED)) > 1:
+        parts[0] += ", which predict the same here"
     for title, verdict in ("Also not rejected", STANDING), ("Rejected", REJECTED):
         if names := named(tests, verdict):
             parts.append(f"{title}: {', '.join(names)}")

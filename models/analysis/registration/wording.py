@@ -22,32 +22,23 @@ THRESHOLD = (
     "Guilbeault, D., Caplan, S. and Yang, C. (2026). A simple threshold captures the social "
     "learning of conventions. PNAS. doi:10.1073/pnas.2508061123"
 )
-CITATIONS = {
-    "mind_reading": [THRESHOLD],
-    "name_game": [
-        THRESHOLD,
-        "Centola, D. and Baronchelli, A. (2015). The spontaneous emergence of conventions: An "
-        "experimental study of cultural evolution. PNAS 112(7), 1989-1994.",
-    ],
-    "color_guess": [
-        "Pérez, T., Zamora, J. and Eguíluz, V. M. (2016). Collective intelligence: Aggregation of "
-        "information from neighbors in a guessing game. PLoS ONE 11(4), e0153586."
-    ],
-}
-TIPPING = (
-    "Centola, D., Becker, J., Brackbill, D. and Baronchelli, A. (2018). Experimental evidence for "
-    "tipping points in social convention. Science 360(6393), 1116-1119."
-)
 
 
 def references(protocol: Protocol) -> list[str]:
-    tipping = protocol.settings.disclosures().get("confederates", False)
-    return sorted([OTREE, *CITATIONS[protocol.settings.game], *[TIPPING] * tipping])
+    return sorted([OTREE, *protocol.citations()])
+
+
+def sample_size(unit: str, size: int, participants: int) -> str:
+    if unit == "people":
+        return f"{size:,} people"
+    return f"{size:,} {unit} ({participants:,} participants)"
 
 
 def models(protocol: Protocol) -> str:
-    given = protocol.variant().items()
-    variant = ", ".join(f"{name} = {format(v, 'g' * isinstance(v, float))}" for name, v in given)
+    variant = ", ".join(
+        f"{name} = {value:g}" if isinstance(value, float) else f"{name} = {value}"
+        for name, value in protocol.variant().items()
+    )
     return f"The models are {', '.join(protocol.models)}, with {variant}."
 
 

@@ -33,8 +33,9 @@ def _used(function: Callable[..., Any]) -> Iterator[Any]:
     for scope in scopes:
         for value in (scope[name] for name in names if name in scope):
             yield value
-            if isinstance(value, ModuleType) and all(vars(value) is not seen for seen in scopes):
-                scopes += [vars(value)] * (not _in_library(value.__name__))
+            is_followed = isinstance(value, ModuleType) and not _in_library(value.__name__)
+            if is_followed and all(vars(value) is not seen for seen in scopes):
+                scopes.append(vars(value))
 
 
 def _names(code: CodeType) -> Iterator[str]:
