@@ -27,23 +27,6 @@ PAPER = (
 )
 
 
-class SimulatedGames(Simulated):
-    def __init__(self, protocol: "ColorGuessProtocol", model: str, treatment: str) -> None:
-        network, number = protocol.places[treatment]
-        settings, rules = protocol.variants[number], protocol.rules()
-        plan, seed = protocol.plan, protocol.seed(treatment)
-        games = simulate_games(settings, network, rules, model, plan.runs, seed)
-        self.trials, self.hits, self._expected = games.choices, games.kept, games.expected
-        self.curves = {f"accuracy/{network}/{number}": games.accuracy}
-        self.outcome = games.accuracy[:, -1]
-        points = settings.position_points * self.outcome + settings.code_points * games.solved
-        points = (points + settings.finish_points) * len(settings.games)
-        self.pay = points * float(settings.pay_per_1000_points) / 1000
-
-    def expected(self, model: str) -> Array:
-        return self._expected[model]
-
-
 class ColorGuessProtocol(GroupProtocol):
     unit = "games"
     usual_models = MODELS
@@ -105,7 +88,20 @@ class ColorGuessProtocol(GroupProtocol):
         return sum(self.variants[n % len(self.variants)].people_seats for n in range(groups))
 
     def simulate(self, model: str, treatment: str) -> Simulated:
-        return SimulatedGames(self, model, treatment)
+        network, number = self.places[treatment]
+        settings, seed = self.variants[number], self.seed(treatment)
+        games = simulate_games(settings, network, self.rules(), model, self.plan.runs, seed)
+        right = games.accuracy[:, -1]
+        points = settings.position_points * right + settings.code_points * games.solved
+        points = (points + settings.finish_points) * len(settings.games)
+        return Simulated(
+            trials=games.choices,
+            hits=games.kept,
+            outcome=right,
+            pay=points * float(settings.pay_per_1000_points) / 1000,
+            curves={f"accuracy/{network}/{number}": games.accuracy},
+            expected=lambda model: games.expected[model],
+        )
 
     def chart(self, band: str) -> dict[str, Any]:
         _, network, number = band.split("/")

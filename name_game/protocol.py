@@ -54,36 +54,6 @@ class Replay:
         return np.asarray(chances[self.scored])
 
 
-class SimulatedNetworks(Simulated):
-    def __init__(self, protocol: "NameGameProtocol", model: str, treatment: str) -> None:
-        number, learner = int(treatment) - 1, protocol.variant()
-        settings = protocol.variants[number]
-        setup = study_setup(settings, model=model, **learner)
-        runs, said, heard = simulate_histories(setup, protocol.plan.runs, protocol.seed(treatment))
-        network, player, round_ = np.indices(said.shape).reshape(3, -1)
-        place = {"network": network, "player": player, "round": round_ + 1}
-        moves = pd.DataFrame(place | {"name": said.ravel(), "partner_name": heard.ravel()})
-        replay = Replay(moves[moves["partner_name"] != NO_NAME], learner, NO_NAME)
-
-        def totals(values: Any) -> Array:
-            return np.bincount(replay.choices["network"], values, len(said))
-
-        self.trials, self.hits = totals(None), totals(replay.choices["hit"])
-        self._expected = cache(lambda model: totals(replay.chances(model)))
-        self.curves = {f"coordination/{number}": runs.coordination_curve}
-        if settings.confederate_seats:
-            self.curves[f"adoption/{number}"] = runs.adoption_curve
-        else:
-            self.curves[f"leading_share/{number}"] = runs.leading_curve
-        matching = np.nanmean(runs.coordination_curve, axis=1, dtype=float)
-        self.outcome = runs.adoption if protocol.tipping else matching
-        each = float(settings.reward) * matching - float(settings.penalty) * (1 - matching)
-        self.pay = (each * settings.rounds).clip(0)
-
-    def expected(self, model: str) -> Array:
-        return self._expected(model)
-
-
 class NameGameProtocol(GroupProtocol):
     unit = "networks"
     usual_models = ("tp", "two_thirds", "optimize", "luce", "imitate")
@@ -136,7 +106,33 @@ class NameGameProtocol(GroupProtocol):
         return int(np.dot(self.allocation(size), [one.people_seats for one in self.variants]))
 
     def simulate(self, model: str, treatment: str) -> Simulated:
-        return SimulatedNetworks(self, model, treatment)
+        number, learner = int(treatment) - 1, self.variant()
+        settings = self.variants[number]
+        setup = study_setup(settings, model=model, **learner)
+        runs, said, heard = simulate_histories(setup, self.plan.runs, self.seed(treatment))
+        network, player, round_ = np.indices(said.shape).reshape(3, -1)
+        place = {"network": network, "player": player, "round": round_ + 1}
+        moves = pd.DataFrame(place | {"name": said.ravel(), "partner_name": heard.ravel()})
+        replay = Replay(moves[moves["partner_name"] != NO_NAME], learner, NO_NAME)
+
+        def totals(values: Any) -> Array:
+            return np.bincount(replay.choices["network"], values, len(said))
+
+        curves = {f"coordination/{number}": runs.coordination_curve}
+        if settings.confederate_seats:
+            curves[f"adoption/{number}"] = runs.adoption_curve
+        else:
+            curves[f"leading_share/{number}"] = runs.leading_curve
+        matching = np.nanmean(runs.coordination_curve, axis=1, dtype=float)
+        each = float(settings.reward) * matching - float(settings.penalty) * (1 - matching)
+        return Simulated(
+            trials=totals(None),
+            hits=totals(replay.choices["hit"]),
+            outcome=runs.adoption if self.tipping else matching,
+            pay=(each * settings.rounds).clip(0),
+            curves=curves,
+            expected=cache(lambda model: totals(replay.chances(model))),
+        )
 
     def chart(self, band: str) -> dict[str, Any]:
         kind, number = band.split("/")

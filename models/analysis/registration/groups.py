@@ -5,9 +5,9 @@ its expected hits average zero, whatever the pace of play, the partners and the 
 """
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ STUDIES = 4000  # put together from the simulated units, for each estimate of po
 POOL_SHARE = 0.25  # of the simulated units; a larger study would mostly echo their noise
 
 
-class Simulated:
+class Simulated(NamedTuple):
     """A model's simulated units in one treatment. Each array has a row for each."""
 
     trials: Array
@@ -28,9 +28,7 @@ class Simulated:
     outcome: Array
     pay: Array
     curves: dict[str, Array]  # by band
-
-    def expected(self, model: str) -> Array:
-        raise NotImplementedError
+    expected: Callable[[str], Array]  # the hits that a model expects
 
 
 class GroupProtocol(Protocol):
