@@ -18,7 +18,7 @@ from models.analysis.registration.wording import THRESHOLD
 from models.analysis.tables import Table
 from models.errors import InputError
 from models.learners.mind import NO_NAME
-from models.simulation.name_game.histories import simulate_histories
+from models.simulation.name_game.running import simulate_histories
 
 from .settings import NameGameSettings
 from .simulated_study import study_setup

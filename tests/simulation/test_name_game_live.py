@@ -6,7 +6,7 @@ import pytest
 from coordlab.studies import resolve
 from coordlab.testing import Table
 from models.simulation.name_game import simulate_runs
-from models.simulation.name_game.histories import simulate_histories
+from models.simulation.name_game.running import simulate_histories
 from name_game import messages as m
 from name_game.simulated_study import study_setup
 

@@ -27,23 +27,22 @@ class Population(NamedTuple):
     established: bool
 
 
-def rules_of(setup: Setup) -> tuple[Rule, ...]:
-    """In the order that a mind's `rule` counts them."""
-    return tuple(map(find_rule, [*setup.mixture, *[setup.bot_model] * setup.has_bots]))
-
-
-def new_population(setup: Setup, rules: tuple[Rule, ...]) -> Population:
+def new_population(setup: Setup) -> tuple[Population, tuple[Rule, ...]]:
+    """The rules are in the order that a mind's `rule` counts them."""
     sizes = memory_chances(setup.memory, setup.memory_sd)
     names = 1 if setup.start == "established" else setup.names
-    groups = [(count, setup.learner_options) for count in setup.mixture.values()]
-    groups += [(setup.players - setup.learners, {"memory": setup.bot_memory})] * setup.has_bots
-    kinds = np.repeat(range(len(groups)), [count for count, _ in groups])
+    groups = [(model, count, setup.learner_options) for model, count in setup.mixture.items()]
+    if setup.has_bots:
+        bots = setup.players - setup.learners
+        groups.append((setup.bot_model, bots, {"memory": setup.bot_memory}))
+    rules = tuple(find_rule(model) for model, _, _ in groups)
+    kinds = np.repeat(range(len(groups)), [count for _, count, _ in groups])
     minds = np.zeros(len(kinds), mind_record(max(*sizes, setup.bot_memory), names + 1))
     minds["rule"] = kinds
-    for kind, (rule, (_, options)) in enumerate(zip(rules, groups, strict=True)):
+    for kind, (rule, (_, _, options)) in enumerate(zip(rules, groups, strict=True)):
         first, end = np.searchsorted(kinds, [kind, kind + 1])
         fill(minds[first:end], new_mind(rule, **options))
-    return Population(
+    population = Population(
         minds,
         setup.learners,
         np.array(list(sizes), np.int64),
@@ -52,6 +51,7 @@ def new_population(setup: Setup, rules: tuple[Rule, ...]) -> Population:
         _alias_table([1 if setup.closed_list else 1 / rank for rank in range(1, names + 1)]),
         setup.start == "established",
     )
+    return population, rules
 
 
 def begin(hear: Hear, population: Population, dice: Any) -> None:

@@ -6,18 +6,19 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.errors import InputError
-from models.learners.rules import RULES, Rule
+from models.learners.rules import RULES
 from models.simulation.batches import Advance, check_effort, run_batches
 from models.simulation.compiler import compiled, direct
 from models.simulation.compiler.native import DICE
 from models.simulation.name_game import lockstep, timeline
-from models.simulation.name_game.outcomes import Runs, new_goal, new_runs
-from models.simulation.name_game.population import behavior, new_population, rules_of
+from models.simulation.name_game.outcomes import Goal, Runs, new_goal, new_runs
+from models.simulation.name_game.population import Population, behavior, new_population
 from models.simulation.name_game.redrawing import drawer
-from models.simulation.name_game.seating import new_seating, varies
-from models.simulation.name_game.setups import Setup
+from models.simulation.name_game.seating import Seating, new_seating, varies
+from models.simulation.name_game.setups import MAX_MOVES, Setup
 
 MOVES_PER_BATCH = 1_000_000  # some milliseconds' work
 MAX_CURVE_POINTS = 100_000_000
@@ -51,28 +52,22 @@ def simulate_runs(
     check_effort(runs, jobs)
     if curves and runs * setup.rounds > MAX_CURVE_POINTS:
         raise InputError(f"with curves, runs times rounds must be at most {MAX_CURVE_POINTS:,}")
-    rules = rules_of(setup)
-    goal, population = new_goal(setup, curves), new_population(setup, rules)
-    example = new_seating(setup, Random(0))
+    goal, example = new_goal(setup, curves), new_seating(setup, Random(0))
 
     def workspace() -> list[timeline.Timeline]:
         return [timeline.workspace(setup)] if setup.timed else []
 
-    play = _compile(
-        setup, rules, population, example, goal, np.zeros(1, DICE), new_runs(1, goal), *workspace()
-    )
+    play, population = _compile(setup, example, goal, *workspace())
 
     def play_batch(size: int, seed: int) -> Runs:
         own, space = population._replace(minds=population.minds.copy()), workspace()
-        dice = np.random.PCG64(seed).random_raw(size).view(DICE)
-        found = new_runs(size, goal)
+        dice, found = _dice(size, seed), new_runs(size, goal)
         if not varies(setup):
             play(own, deepcopy(example), goal, dice, found, *space)
             return found
         draw = drawer(setup, seed)
-        for run in (slice(first, first + 1) for first in range(size)):
-            part = Runs._make(array[run] for array in found)
-            play(own, draw(), goal, dice[run], part, *space)
+        for run in range(size):
+            play(own, draw(), goal, dice[run : run + 1], _row(found, run), *space)
         return found
 
     size = max(1, MOVES_PER_BATCH // (setup.players * setup.rounds))
@@ -83,11 +78,44 @@ def simulate_runs(
         raise InputError(f"the rule {setup.model} failed: {error}") from error
 
 
-def _compile(setup: Setup, rules: tuple[Rule, ...], *example: Any) -> Callable[..., None]:
+def simulate_histories(
+    setup: Setup, runs: int, seed: int
+) -> tuple[Runs, NDArray[Any], NDArray[Any]]:
+    """Play on the clock, and keep what each person said and heard, to be analysed like real data.
+
+    Names are by run, person and own round. In a round not played, NO_NAME is heard. Frozen plans
+    hold what this gives for a seed, so its networks are those of `models.networks`, not `drawer`.
+    """
+    if runs * setup.learners * setup.rounds > MAX_MOVES:
+        raise InputError(f"runs times people times rounds is over {MAX_MOVES:,}; lower --runs")
+    goal, line, rng = new_goal(setup, curves=True), timeline.workspace(setup), Random(seed)
+    seating, dice, found = new_seating(setup, rng), _dice(runs, seed), new_runs(runs, goal)
+    play, population = _compile(setup, seating, goal, line)
+    said, heard = np.zeros((2, runs, setup.learners, setup.rounds), line.said.dtype)
+    for run in range(runs):
+        seating = new_seating(setup, rng) if varies(setup) else seating
+        play(population, seating, goal, dice[run : run + 1], _row(found, run), line)
+        said[run], heard[run] = line.said.T, line.heard.T
+    return found, said, heard
+
+
+def _compile(
+    setup: Setup, seating: Seating, goal: Goal, *space: timeline.Timeline
+) -> tuple[Callable[..., None], Population]:
+    """The game and its players. Given space for a timeline, it is played on the clock."""
+    population, rules = new_population(setup)
     say, hear = behavior(rules)
     built_in = set(rules) <= set(RULES.values())
-    if setup.timed:
-        return direct(compiled(timeline.kernel(say, hear), *example))
     noisy = setup.threshold_noise or setup.random_pick or setup.runner_up
     plain = (setup.update, setup.ties) == ("penalize", "recent") and not noisy
-    return direct(compiled(lockstep.kernel(say, hear, built_in, plain), *example))
+    kernel = timeline.kernel(say, hear) if space else lockstep.kernel(say, hear, built_in, plain)
+    example = population, seating, goal, np.zeros(1, DICE), new_runs(1, goal), *space
+    return direct(compiled(kernel, *example)), population
+
+
+def _dice(runs: int, seed: int) -> NDArray[Any]:
+    return np.random.PCG64(seed).random_raw(runs).view(DICE)
+
+
+def _row(found: Runs, run: int) -> Runs:
+    return Runs._make(array[run : run + 1] for array in found)
