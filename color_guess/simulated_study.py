@@ -43,10 +43,7 @@ def simulate_games(
     )
     dealer, rng, run = Random(seed), np.random.default_rng(seed), np.arange(runs)
     boards = [draw_board(layout, dealer.getrandbits(63)) for _ in run]
-    neighbors = np.full((runs, study.players, study.degree), NOBODY)
-    for board, padded in zip(boards, neighbors, strict=True):
-        for seat, others in enumerate(board.neighbors):
-            padded[seat, : len(others)] = others
+    neighbors = np.array([board.padded(study.degree) for board in boards])
     clues = np.array([board.numbered(board.clues) for board in boards])
     secret = np.array([board.numbered([board.code])[0] for board in boards])
     is_bot = rng.permuted(np.tile(np.arange(study.players) < study.bots, (runs, 1)), axis=1)

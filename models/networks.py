@@ -9,6 +9,7 @@ from models.errors import InputError
 
 Topology = Literal["complete", "lattice", "random", "small_world", "custom"]
 Edges = list[list[int]]  # pairs of seats, as the log stores them
+Neighbors = Sequence[Sequence[int]]  # by seat
 
 
 def check_network(topology: Topology, seats: int, degree: int) -> None:
@@ -84,12 +85,19 @@ def neighbor_lists(seats: int, edges: Sequence[Sequence[int]]) -> list[list[int]
     return neighbors
 
 
+def within(neighbors: Neighbors, seat: int, steps: int) -> set[int]:
+    """The seats that are at most so many steps from this one."""
+    reached, frontier = {seat}, {seat}
+    for _ in range(steps):
+        if not (frontier := {other for near in frontier for other in neighbors[near]} - reached):
+            break
+        reached |= frontier
+    return reached
+
+
 def unreachable_seat(seats: int, edges: Edges) -> int | None:
     """A seat that no path joins to the first, if there is one."""
-    neighbors, reached, frontier = neighbor_lists(seats, edges), {0}, {0}
-    while frontier := {other for seat in frontier for other in neighbors[seat]} - reached:
-        reached |= frontier
-    return min(set(range(seats)) - reached, default=None)
+    return min(set(range(seats)) - within(neighbor_lists(seats, edges), 0, seats), default=None)
 
 
 def draw_joined_seats(seats: int, edges: Edges, count: int, rng: Random) -> list[int]:

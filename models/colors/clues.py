@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from random import Random
 
 from models.errors import InputError
+from models.networks import Neighbors, within
 
 UNKNOWN = "."
-Neighbors = Sequence[Sequence[int]]
 
 # Dealing runs on the server's event loop, so its effort is bounded.
 REDRAWN_SEATS = 2_000  # over all fresh deals
@@ -71,7 +71,7 @@ def deal_clues(
             break
     else:
         if max_clue_distance:
-            circles = [_within(neighbors, seat, max_clue_distance) for seat in range(seats)]
+            circles = [sorted(within(neighbors, seat, max_clue_distance)) for seat in range(seats)]
             hands = _repair(hands, circles, length, rng)
         _cover(hands, length, rng)
     return [sorted(hand) for hand in hands]
@@ -92,15 +92,6 @@ def count_gaps(
         if known == before:
             break
     return sum(length - positions.bit_count() for positions in known)
-
-
-def _within(neighbors: Neighbors, seat: int, distance: int) -> list[int]:
-    reached = edge = {seat}
-    for _ in range(distance):
-        if not (edge := {other for near in edge for other in neighbors[near]} - reached):
-            break
-        reached = reached | edge
-    return sorted(reached)
 
 
 def _repair(

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from models.colors.rules import ColorRule
 from models.errors import InputError
+from models.networks import Neighbors
 
 MAX_TABLE = 20_000_000  # chances
 NOBODY = -1  # pads lists of seats, and marks an unknown colour
@@ -24,7 +25,7 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Board:
-    neighbors: Sequence[Sequence[int]]
+    neighbors: Neighbors
     colors: str
     code: str
     clues: Sequence[str]
@@ -32,6 +33,11 @@ class Board:
     def numbered(self, codes: Sequence[str]) -> Array:
         """A row of colour numbers for each code."""
         return np.array([[self.colors.find(letter) for letter in code] for code in codes], np.int8)
+
+    def padded(self, degree: int) -> Array:
+        """A row of neighbours for each seat."""
+        rows = [[*others, *[NOBODY] * (degree - len(others))] for others in self.neighbors]
+        return np.array(rows, np.int64)
 
 
 def play(
@@ -49,10 +55,9 @@ def play(
     `submitted`, a seat's first turn does no more than show its first guess to its neighbours.
     """
     degree = max(map(len, board.neighbors))
-    padded = [[*others, *[NOBODY] * (degree - len(others))] for others in board.neighbors]
     right: Array = _play(
         *chance_table(rule, len(board.colors), degree),
-        np.array(padded, np.int64),
+        board.padded(degree),
         board.numbered([board.code])[0],
         board.numbered(board.clues),
         codes,
