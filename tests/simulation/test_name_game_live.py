@@ -70,8 +70,17 @@ def test_the_round_cap_closes_the_game_for_everyone():
     moves = (heard >= 0).sum(axis=(1, 2))
     assert moves.mean() < 8 * 8 - 2
     assert abs(np.mean(live) - moves.mean()) < 3.5 * moves.std() * (1 / GAMES + 1 / 1000) ** 0.5
-    usual = resolve("name_game", {})
-    assert study_setup(usual).round_cap == usual.round_cap
+
+
+@pytest.mark.parametrize("max_rounds", [0, 5])
+def test_the_round_cap_falls_on_the_same_round_as_live(max_rounds):
+    """A star's hub is in every pair, so its cap is the number of rounds that the others share."""
+    star = {"network": "custom", "edges": [[1, seat] for seat in range(2, 9)]}
+    changes = SMALL | star | {"rounds": 4, "max_rounds": max_rounds}
+    (pairs,) = {len(played_out(changes, seed).events(m.Resolved)) for seed in range(5)}
+    _, _, heard = simulate_histories(study_setup(resolve("name_game", changes)), 20, seed=0)
+    hubs_recorded = changes["rounds"]
+    assert set((heard >= 0).sum(axis=(1, 2)) - hubs_recorded) == {pairs}
 
 
 def test_time_running_out_leaves_later_rounds_unplayed():

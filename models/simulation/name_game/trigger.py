@@ -1,4 +1,4 @@
-"""When a study's confederates turn, and to what. The crowd is everyone but them."""
+"""When a study's confederates turn, and to what. It watches everyone but them."""
 
 import math
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ class Trigger(NamedTuple):
     consensus_share: float
     wanted: int  # the name that confederates are to turn to, or NO_NAME for the least used
     closed_list: bool  # or else the least used is a new one
-    last_name: NDArray[np.int64]  # by member
+    last_name: NDArray[np.int64]  # by watched player
     holders: NDArray[np.int64]  # by name, and last of all those with no name yet
     uses: NDArray[np.int64]  # by name
     totals: NDArray[Any]  # one record
