@@ -21,23 +21,10 @@ from .settings import ColorGuessSettings
 from .simulated_study import STEPS, simulate_games
 
 GAME = [*GROUP, "game"]
-
-
-class SimulatedGames(Simulated):
-    def __init__(self, protocol: "ColorGuessProtocol", model: str, treatment: str) -> None:
-        network, number = protocol.places[treatment]
-        settings, rules = protocol.variants[number], protocol.rules()
-        plan, seed = protocol.plan, protocol.seed(treatment)
-        games = simulate_games(settings, network, rules, model, plan.runs, seed)
-        self.trials, self.hits, self._expected = games.choices, games.kept, games.expected
-        self.curves = {f"accuracy/{network}/{number}": games.accuracy}
-        self.outcome = games.accuracy[:, -1]
-        points = settings.position_points * self.outcome + settings.code_points * games.solved
-        points = (points + settings.finish_points) * len(settings.games)
-        self.pay = points * float(settings.pay_per_1000_points) / 1000
-
-    def expected(self, model: str) -> Array:
-        return self._expected[model]
+PAPER = (
+    "Pérez, T., Zamora, J. and Eguíluz, V. M. (2016). Collective intelligence: Aggregation of "
+    "information from neighbors in a guessing game. PLoS ONE 11(4), e0153586."
+)
 
 
 class ColorGuessProtocol(GroupProtocol):
@@ -67,7 +54,9 @@ class ColorGuessProtocol(GroupProtocol):
         return [self._label(*cell) for cell in cells]
 
     def _label(self, network: str, number: int | None) -> str:
-        return "other" if number is None else network + f"/{number + 1}" * (len(self.changes) > 1)
+        if number is None:
+            return "other"
+        return f"{network}/{number + 1}" if len(self.changes) > 1 else network
 
     def rule_names(self) -> set[str]:
         return set()
@@ -81,15 +70,17 @@ class ColorGuessProtocol(GroupProtocol):
 
     def describe(self) -> str:
         it = self.settings
+        bots = f" Seats held by bots: {it.bots}." if it.bots else ""
         return (
             f"Groups of {it.players} guess a secret code of {it.code_length} positions in "
             f"{it.colors} colours (Pérez, Zamora and Eguíluz, 2016). Each player is shown "
             f"{it.clues} positions, and sees the proposals of {it.degree} neighbours for "
             f"{it.game_seconds:g} seconds. A group's games are {', '.join(it.games)}, in "
-            f"{it.order} order."
-            + f" Seats held by bots: {it.bots}." * bool(it.bots)
-            + self.describe_treatments()
+            f"{it.order} order.{bots}{self.describe_treatments()}"
         )
+
+    def citations(self) -> list[str]:
+        return [PAPER]
 
     def participants(self, size: int) -> int:
         shared = sum(network != "automata" for network in self.settings.games)
@@ -97,7 +88,20 @@ class ColorGuessProtocol(GroupProtocol):
         return sum(self.variants[n % len(self.variants)].people_seats for n in range(groups))
 
     def simulate(self, model: str, treatment: str) -> Simulated:
-        return SimulatedGames(self, model, treatment)
+        network, number = self.places[treatment]
+        settings, seed = self.variants[number], self.seed(treatment)
+        games = simulate_games(settings, network, self.rules(), model, self.plan.runs, seed)
+        right = games.accuracy[:, -1]
+        points = settings.position_points * right + settings.code_points * games.solved
+        points = (points + settings.finish_points) * len(settings.games)
+        return Simulated(
+            trials=games.choices,
+            hits=games.kept,
+            outcome=right,
+            pay=points * float(settings.pay_per_1000_points) / 1000,
+            curves={f"accuracy/{network}/{number}": games.accuracy},
+            expected=lambda model: games.expected[model],
+        )
 
     def chart(self, band: str) -> dict[str, Any]:
         _, network, number = band.split("/")

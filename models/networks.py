@@ -9,6 +9,7 @@ from models.errors import InputError
 
 Topology = Literal["complete", "lattice", "random", "small_world", "custom"]
 Edges = list[list[int]]  # pairs of seats, as the log stores them
+Neighbors = Sequence[Sequence[int]]  # by seat
 
 
 def check_network(topology: Topology, seats: int, degree: int) -> None:
@@ -52,7 +53,8 @@ def draw_network(
         return [list(pair) for pair in combinations(range(seats), 2)]
     while True:
         if topology != "random":
-            graph = nx.watts_strogatz_graph(seats, degree, rewiring * (topology != "lattice"), rng)
+            moved = 0 if topology == "lattice" else rewiring
+            graph = nx.watts_strogatz_graph(seats, degree, moved, rng)
         elif degree == 2:  # the only connected one is a ring
             graph = nx.cycle_graph(rng.sample(range(seats), seats))
         elif degree * seats % 2:
@@ -83,12 +85,19 @@ def neighbor_lists(seats: int, edges: Sequence[Sequence[int]]) -> list[list[int]
     return neighbors
 
 
+def within(neighbors: Neighbors, seat: int, steps: int) -> set[int]:
+    """The seats that are at most so many steps from this one."""
+    reached, frontier = {seat}, {seat}
+    for _ in range(steps):
+        if not (frontier := {other for near in frontier for other in neighbors[near]} - reached):
+            break
+        reached |= frontier
+    return reached
+
+
 def unreachable_seat(seats: int, edges: Edges) -> int | None:
     """A seat that no path joins to the first, if there is one."""
-    neighbors, reached, frontier = neighbor_lists(seats, edges), {0}, {0}
-    while frontier := {other for seat in frontier for other in neighbors[seat]} - reached:
-        reached |= frontier
-    return min(set(range(seats)) - reached, default=None)
+    return min(set(range(seats)) - within(neighbor_lists(seats, edges), 0, seats), default=None)
 
 
 def draw_joined_seats(seats: int, edges: Edges, count: int, rng: Random) -> list[int]:

@@ -14,14 +14,23 @@ from models.analysis.name_game.replay import Histories
 from models.analysis.pooling import pool, require_agreement
 from models.analysis.registration.groups import GroupProtocol, Simulated
 from models.analysis.registration.protocol import GROUP, Array, Observed, score, without
+from models.analysis.registration.wording import THRESHOLD
 from models.analysis.tables import Table
 from models.errors import InputError
 from models.learners.mind import NO_NAME
-from models.simulation.name_game.histories import simulate_histories
+from models.simulation.name_game.running import simulate_histories
 
 from .settings import NameGameSettings
-from .simulated_study import study_design
+from .simulated_study import study_setup
 
+EMERGENCE = (
+    "Centola, D. and Baronchelli, A. (2015). The spontaneous emergence of conventions: An "
+    "experimental study of cultural evolution. PNAS 112(7), 1989-1994."
+)
+TIPPING = (
+    "Centola, D., Becker, J., Brackbill, D. and Baronchelli, A. (2018). Experimental evidence for "
+    "tipping points in social convention. Science 360(6393), 1116-1119."
+)
 TITLES = {
     "coordination": "Share who match",
     "leading_share": "Share saying the leading name",
@@ -43,36 +52,6 @@ class Replay:
     def chances(self, model: str) -> Array:
         chances = self.histories.chances_of(self.leaders, model, **self.learner)
         return np.asarray(chances[self.scored])
-
-
-class SimulatedNetworks(Simulated):
-    def __init__(self, protocol: "NameGameProtocol", model: str, treatment: str) -> None:
-        number, learner = int(treatment) - 1, protocol.variant()
-        settings = protocol.variants[number]
-        design = study_design(settings, model=model, **learner)
-        runs, said, heard = simulate_histories(design, protocol.plan.runs, protocol.seed(treatment))
-        network, player, round_ = np.indices(said.shape).reshape(3, -1)
-        place = {"network": network, "player": player, "round": round_ + 1}
-        moves = pd.DataFrame(place | {"name": said.ravel(), "partner_name": heard.ravel()})
-        replay = Replay(moves[moves["partner_name"] != NO_NAME], learner, NO_NAME)
-
-        def totals(values: Any) -> Array:
-            return np.bincount(replay.choices["network"], values, len(said))
-
-        self.trials, self.hits = totals(None), totals(replay.choices["hit"])
-        self._expected = cache(lambda model: totals(replay.chances(model)))
-        self.curves = {f"coordination/{number}": runs.coordination_curve}
-        if settings.confederate_seats:
-            self.curves[f"adoption/{number}"] = runs.adoption_curve
-        else:
-            self.curves[f"leading_share/{number}"] = runs.leading_curve
-        matching = np.nanmean(runs.coordination_curve, axis=1, dtype=float)
-        self.outcome = runs.adoption if protocol.tipping else matching
-        each = float(settings.reward) * matching - float(settings.penalty) * (1 - matching)
-        self.pay = (each * settings.rounds).clip(0)
-
-    def expected(self, model: str) -> Array:
-        return self._expected(model)
 
 
 class NameGameProtocol(GroupProtocol):
@@ -118,11 +97,42 @@ class NameGameProtocol(GroupProtocol):
             + self.describe_treatments()
         )
 
+    def citations(self) -> list[str]:
+        if self.settings.disclosures().get("confederates"):
+            return [THRESHOLD, EMERGENCE, TIPPING]
+        return [THRESHOLD, EMERGENCE]
+
     def participants(self, size: int) -> int:
         return int(np.dot(self.allocation(size), [one.people_seats for one in self.variants]))
 
     def simulate(self, model: str, treatment: str) -> Simulated:
-        return SimulatedNetworks(self, model, treatment)
+        number, learner = int(treatment) - 1, self.variant()
+        settings = self.variants[number]
+        setup = study_setup(settings, model=model, **learner)
+        runs, said, heard = simulate_histories(setup, self.plan.runs, self.seed(treatment))
+        network, player, round_ = np.indices(said.shape).reshape(3, -1)
+        place = {"network": network, "player": player, "round": round_ + 1}
+        moves = pd.DataFrame(place | {"name": said.ravel(), "partner_name": heard.ravel()})
+        replay = Replay(moves[moves["partner_name"] != NO_NAME], learner, NO_NAME)
+
+        def totals(values: Any) -> Array:
+            return np.bincount(replay.choices["network"], values, len(said))
+
+        curves = {f"coordination/{number}": runs.coordination_curve}
+        if settings.confederate_seats:
+            curves[f"adoption/{number}"] = runs.adoption_curve
+        else:
+            curves[f"leading_share/{number}"] = runs.leading_curve
+        matching = np.nanmean(runs.coordination_curve, axis=1, dtype=float)
+        each = float(settings.reward) * matching - float(settings.penalty) * (1 - matching)
+        return Simulated(
+            trials=totals(None),
+            hits=totals(replay.choices["hit"]),
+            outcome=runs.adoption if self.tipping else matching,
+            pay=(each * settings.rounds).clip(0),
+            curves=curves,
+            expected=cache(lambda model: totals(replay.chances(model))),
+        )
 
     def chart(self, band: str) -> dict[str, Any]:
         kind, number = band.split("/")

@@ -5,9 +5,9 @@ its expected hits average zero, whatever the pace of play, the partners and the 
 """
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ STUDIES = 4000  # put together from the simulated units, for each estimate of po
 POOL_SHARE = 0.25  # of the simulated units; a larger study would mostly echo their noise
 
 
-class Simulated:
+class Simulated(NamedTuple):
     """A model's simulated units in one treatment. Each array has a row for each."""
 
     trials: Array
@@ -28,9 +28,7 @@ class Simulated:
     outcome: Array
     pay: Array
     curves: dict[str, Array]  # by band
-
-    def expected(self, model: str) -> Array:
-        raise NotImplementedError
+    expected: Callable[[str], Array]  # the hits that a model expects
 
 
 class GroupProtocol(Protocol):
@@ -59,10 +57,12 @@ class GroupProtocol(Protocol):
         return str(self.settings.describe(self.changes[number]))
 
     def describe_treatments(self) -> str:
+        if len(self.changes) == 1:
+            return ""
         listed = [
             f"({n + 1}) {self.suffix(n)[2:] or 'no change'}" for n in range(len(self.changes))
         ]
-        return f" The treatments, assigned evenly, are {'; '.join(listed)}." * (len(listed) > 1)
+        return f" The treatments, assigned evenly, are {'; '.join(listed)}."
 
     def game_pay(self, model: str) -> float:
         return float(np.mean([self.simulated(model, cell).pay.mean() for cell in self.cells]))

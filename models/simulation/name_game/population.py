@@ -12,7 +12,7 @@ from models.learners.mind import NO_NAME, clear
 from models.learners.options import find_rule, new_mind
 from models.learners.rules import RULES, Hear, Rule, Say, establish, listen
 from models.simulation.compiler.native import fill, mind_record
-from models.simulation.name_game.design import Design
+from models.simulation.name_game.setups import Setup
 
 OLD_NAME = 0
 
@@ -27,31 +27,31 @@ class Population(NamedTuple):
     established: bool
 
 
-def rules_of(design: Design) -> tuple[Rule, ...]:
-    """In the order that a mind's `rule` counts them."""
-    return tuple(map(find_rule, [*design.mixture, *[design.bot_model] * design.has_bots]))
-
-
-def new_population(design: Design, rules: tuple[Rule, ...]) -> Population:
-    sizes = memory_chances(design.memory, design.memory_sd)
-    names = 1 if design.start == "established" else design.names
-    groups = [(count, design.learner_options) for count in design.mixture.values()]
-    groups += [(design.players - design.learners, {"memory": design.bot_memory})] * design.has_bots
-    kinds = np.repeat(range(len(groups)), [count for count, _ in groups])
-    minds = np.zeros(len(kinds), mind_record(max(*sizes, design.bot_memory), names + 1))
+def new_population(setup: Setup) -> tuple[Population, tuple[Rule, ...]]:
+    """The rules are in the order that a mind's `rule` counts them."""
+    sizes = memory_chances(setup.memory, setup.memory_sd)
+    names = 1 if setup.start == "established" else setup.names
+    groups = [(model, count, setup.learner_options) for model, count in setup.mixture.items()]
+    if setup.has_bots:
+        bots = setup.players - setup.learners
+        groups.append((setup.bot_model, bots, {"memory": setup.bot_memory}))
+    rules = tuple(find_rule(model) for model, _, _ in groups)
+    kinds = np.repeat(range(len(groups)), [count for _, count, _ in groups])
+    minds = np.zeros(len(kinds), mind_record(max(*sizes, setup.bot_memory), names + 1))
     minds["rule"] = kinds
-    for kind, (rule, (_, options)) in enumerate(zip(rules, groups, strict=True)):
+    for kind, (rule, (_, _, options)) in enumerate(zip(rules, groups, strict=True)):
         first, end = np.searchsorted(kinds, [kind, kind + 1])
         fill(minds[first:end], new_mind(rule, **options))
-    return Population(
+    population = Population(
         minds,
-        design.learners,
+        setup.learners,
         np.array(list(sizes), np.int64),
         _alias_table(list(sizes.values())),
         np.array([[rule.threshold(size) for size in sizes] for rule in rules], np.float64),
-        _alias_table([1 if design.closed_list else 1 / rank for rank in range(1, names + 1)]),
-        design.start == "established",
+        _alias_table([1 if setup.closed_list else 1 / rank for rank in range(1, names + 1)]),
+        setup.start == "established",
     )
+    return population, rules
 
 
 def begin(hear: Hear, population: Population, dice: Any) -> None:
