@@ -9,15 +9,13 @@ examples:
   coordlab simulate color_guess --conflicting-share 0..0.5:0.1
 """
 
-import argparse
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from coordlab.output import progress_bar
 from models.errors import InputError
+from models.simulation.sweep import Row, Sweep, grid
 
-if TYPE_CHECKING:
-    from models.simulation.sweep import Row, Sweep
-
-    from .settings import ColorGuessSettings
+from .settings import ColorGuessSettings
 
 OPTIONS = {
     "model": "bayes (default), bayes_flat, majority, voter, random or measured",
@@ -48,17 +46,10 @@ STUDY_NAMES = {
 }
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    for name, text in OPTIONS.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", metavar="X", help=text)
-
-
 def sweep(
-    study: "ColorGuessSettings | None", *, runs: int, seed: int, jobs: int | None, **options: Any
-) -> "Sweep":
-    from coordlab.output import progress_bar
-    from models.simulation.color_guess import Scenario, simulate
-    from models.simulation.sweep import Sweep, grid
+    study: ColorGuessSettings | None, *, runs: int, seed: int, jobs: int | None, **options: Any
+) -> Sweep:
+    from models.simulation.color_guess import Scenario, simulate  # numba would slow the help
 
     table = {name: _chances(options.pop(name)) for name in TABLE if options.get(name) is not None}
     given = {name: value for name, value in options.items() if value is not None}
@@ -95,7 +86,7 @@ def _chances(given: Any) -> Any:
     return given.split(",") if isinstance(given, str) else given
 
 
-def _study_cells(study: "ColorGuessSettings") -> list["Row"]:
+def _study_cells(study: ColorGuessSettings) -> list[Row]:
     """Each treatment on each of its shared networks, with everyone playing as its bots do."""
     variants: list[Any] = study.variants()
     cells = [

@@ -24,7 +24,7 @@ _HOMES = {
     "rehearse": "coordlab.rehearsal.run",
     "reproduce": "coordlab.commands.reproduce",
     "restore": "coordlab.backups",
-    "serve": "coordlab.server",
+    "serve": "coordlab.serving",
     "simulate": "coordlab.commands.simulate",
 }
 

@@ -11,10 +11,11 @@ import zlib
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated
 
 from psycopg2.extensions import make_dsn, parse_dsn
 
+from coordlab.options import Data, File, Overwrite
 from coordlab.server.drafts import draft_folder
 from coordlab.server.log import PostgresLog, open_log
 from coordlab.server.store import Store
@@ -27,7 +28,10 @@ SQLITE_FILES = "*.sqlite3"
 
 
 def backup(
-    out: str | Path, data: str | Path | None = None, *, overwrite: bool = False
+    out: Annotated[File, "the zip file to write", "--out FILE"],
+    data: Data = None,
+    *,
+    overwrite: Overwrite = False,
 ) -> list[str]:
     """Write the backup, which only its owner can read, and return the names of the files in it."""
     store, out = choose_store(data), Path(out)
@@ -55,7 +59,9 @@ def backup(
     return sorted(archive.namelist())
 
 
-def restore(file: str | Path, data: str | Path | None = None) -> list[str]:
+def restore(
+    file: Annotated[File, "made by coordlab backup", "FILE"], data: Data = None
+) -> list[str]:
     """Fill an empty store from a backup, and return the codes of the sessions in its log."""
     store = Store.from_environment(data)
     taken = InputError(f"{_where(store)} already holds data; restore into an empty one")

@@ -1,4 +1,4 @@
-"""The `coordlab` command. Only the chosen command's module is imported, so that help is instant."""
+"""The `coordlab` command. A command's module is imported only to run it, so help is instant."""
 
 import argparse
 import io
@@ -40,20 +40,16 @@ def build_parser(chosen: str | None) -> Parser:
     parser = Parser(
         prog="coordlab",
         description="Online experiments on how groups coordinate.",
-        epilog="example: coordlab rehearse mind_reading --players 36 --out out",
+        epilog="example: coordlab rehearse my_study --players 36 --out out",
     )
     parser.add_argument("--version", action="version", version=VERSION)
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
-        )
+        command = commands.add_parser(name, help=summary)
         if name == chosen:
-            module = import_module(f"coordlab.commands.{name}")
-            command.description = module.__doc__
-            command.add_argument("--json", action="store_true", help="print one JSON object")
-            command.set_defaults(run=module.run)
-            module.add_arguments(command)
+            from coordlab.signatures import add_command
+
+            add_command(command, name)
     return parser
 
 
@@ -65,7 +61,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle ones spin, on matrices this small
     try:
         args = build_parser(argv[0] if argv else None).parse_args(argv)
-        return args.run(args) or 0
+        from coordlab.signatures import call
+
+        return call(import_module(f"coordlab.commands.{args.command}").run, args) or 0
     except BrokenPipeError:  # the reader has seen enough, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

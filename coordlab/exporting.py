@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coordlab.options import Data, Folder, Overwrite, Sessions
 from coordlab.output import progress_bar
 from coordlab.server.exports.catalog import Source, all_tables
 from coordlab.server.exports.files import Written, write_export
@@ -22,17 +23,16 @@ DTYPES = {"integer": "Int64", "number": "float64", "money": "float64", "yes_no":
 
 
 def export(
-    data: str | Path | None = None,
-    out: str | Path | None = None,
+    data: Data = None,
+    out: Folder | None = None,
     *,
-    sessions: Sequence[str] | None = None,
-    overwrite: bool = False,
+    sessions: Sessions = None,
+    overwrite: Overwrite = False,
 ) -> "dict[str, pd.DataFrame]":
     """The tables by name, with people's text exactly as typed. `out` keeps the files too."""
     with tempfile.TemporaryDirectory() as scratch:
-        for trouble in export_files(
-            existing_store(data), out or scratch, sessions, overwrite
-        ).left_out:
+        written = export_files(existing_store(data), out or scratch, sessions, overwrite)
+        for trouble in written.left_out:
             warnings.warn(trouble, stacklevel=2)
         return read_export(Path(out or scratch))
 

@@ -1,67 +1,31 @@
-"""Command-line options that several commands share."""
+"""The options that several commands share. coordlab/signatures.py says how to read them."""
 
-import argparse
-from typing import Any
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
 
+File: TypeAlias = str | Path
+Folder: TypeAlias = str | Path
+Names: TypeAlias = str | Sequence[str] | None  # a list, or text with commas
+Source: TypeAlias = Literal["live", "pilot", "demo", "rehearsal", "published", "external"]
 
-def add_set_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="KEY=VALUE",
-        help="change one of the study's settings; may be repeated",
-    )
+Study = Annotated[str, "a preset, or a study in studies.toml", "STUDY"]
+Changes = Annotated[Mapping[str, Any] | None, "change a study's setting", "--set KEY=VALUE ..."]
+Data = Annotated[Folder | None, "the server's data folder (default: data)", "--data DIR"]
+Sessions = Annotated[Sequence[str] | None, "only this session", "--session CODE ..."]
+Report = Annotated[Folder | None, "write a report, figures and tables here", "--out DIR"]
+Overwrite = Annotated[bool, "replace earlier files in --out"]
+Seed = Annotated[int, "the same seed gives the same result"]
+Jobs = Annotated[int | None, "how many cores to use (default: all)"]
 
+Memory = Annotated[float, "memory size", "--memory M"]
+MemorySd = Annotated[float, "how much it varies in exact predictions; 0 fixes it", "--memory-sd SD"]
+Update = Annotated[str, "how memory changes: penalize, buffer or bag"]
+Ties = Annotated[str, "who leads a tie in memory: recent or random"]
 
-def changes(args: argparse.Namespace) -> dict[str, Any]:
-    from coordlab.studies import parse_change
-
-    return dict(map(parse_change, args.set))
-
-
-def add_data_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data", metavar="DIR", help="the server's data folder (default: data)")
-
-
-def add_overwrite_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--overwrite", action="store_true", help="replace earlier files in --out")
-
-
-def add_learner_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--memory", type=float, default=12, metavar="M", help="memory size (default: 12)")
-    add(
-        "--memory-sd",
-        type=float,
-        default=2,
-        metavar="SD",
-        help="how much memory varies in the mind-reading game; 0 fixes the size (default: 2)",
-    )
-    add("--update", default="penalize", help="how memory changes: penalize (default), buffer, bag")
-    add("--ties", default="recent", help="who leads a tie in memory: recent (default) or random")
-
-
-def learner_options(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in ("memory", "memory_sd", "update", "ties")}
-
-
-def add_plan_options(parser: argparse.ArgumentParser, models_help: str) -> None:
-    add = parser.add_argument
-    add("--models", metavar="A,B", help=models_help)
-    add(
-        "--treatments",
-        metavar="A,B",
-        help="two to compare: conditions' names, treatments' numbers from 1, or lattice,random",
-    )
-    add("--power", type=float, help="the chance of finding what is there (default: 0.8)")
-    add("--alpha", type=float, help="the chance of rejecting what is true (default: 0.05)")
-    add("--runs", type=int, help="networks or games simulated for each model (default: 500)")
-    add("--seed", type=int, help="for simulation (default: 0)")
-    add_learner_options(parser)
-    add_set_option(parser)
-
-
-def plan_options(args: argparse.Namespace) -> dict[str, Any]:
-    names = ("models", "treatments", "power", "alpha", "runs", "seed")
-    return {name: getattr(args, name) for name in names} | learner_options(args)
+Treatments = Annotated[
+    Names, "two to compare: conditions' or networks' names, or numbers from 1", "--treatments A,B"
+]
+Power = Annotated[float, "the chance of finding what is there"]
+Alpha = Annotated[float, "the chance of rejecting what is true"]
+PlanRuns = Annotated[int, "networks or games simulated for each model"]

@@ -1,19 +1,16 @@
-"""How every command prints: one JSON object for scripts, or tables for people."""
+"""How every command prints: one JSON object for scripts, or tables for people.
+
+pandas and rich are imported late, because a Heroku dyno has only the server's libraries.
+"""
 
 import json
 import math
+from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from rich import box
-from rich.console import Console
-from rich.measure import Measurement
-from rich.progress import Progress
-from rich.table import Table
-from rich.text import Text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +20,20 @@ if TYPE_CHECKING:
 UNLIMITED_WIDTH = 10_000
 
 
+def frame(rows: Any, columns: list[str] | None = None) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=columns)
+
+
+def reply(args: Namespace, obj: Mapping[str, Any], *lines: str) -> None:
+    """Print the object if --json was given, and otherwise those lines that are not empty."""
+    if args.json:
+        print_json(obj)
+    else:
+        print(*filter(None, lines), sep="\n")
+
+
 def print_json(obj: Mapping[str, Any]) -> None:
     print(json.dumps(_plain(obj), indent=2, allow_nan=False))
 
@@ -30,6 +41,11 @@ def print_json(obj: Mapping[str, Any]) -> None:
 def print_table(table: "pd.DataFrame", title: str = "", *, decimals: int = 4) -> None:
     """Print the columns, without the index. Missing values are blank, and text is never markup."""
     from pandas.api.types import is_numeric_dtype
+    from rich import box
+    from rich.console import Console
+    from rich.measure import Measurement
+    from rich.table import Table
+    from rich.text import Text
 
     view = Table(box=box.SIMPLE_HEAD)
     for name, dtype in table.dtypes.items():
@@ -65,6 +81,9 @@ def working(label: str) -> AbstractContextManager[object]:
 @contextmanager
 def progress_bar(label: str, total: int | None) -> Iterator[Callable[..., None]]:
     """Yields `advance(steps=1)`. The bar shows only on a terminal, and goes when the work ends."""
+    from rich.console import Console
+    from rich.progress import Progress
+
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         yield partial(progress.advance, progress.add_task(label, total=total))

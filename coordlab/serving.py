@@ -3,8 +3,9 @@
 import json
 import os
 import socket
-from pathlib import Path
+from typing import Annotated
 
+from coordlab.options import Data
 from coordlab.server.log import open_log
 from coordlab.server.otree_internals.start import start_otree
 from coordlab.server.store import Store, given_secrets
@@ -13,7 +14,10 @@ from models.text_files import studies_variable
 
 
 def serve(
-    host: str = "127.0.0.1", port: int = 8000, data: str | Path | None = None, as_json: bool = False
+    host: Annotated[str, "address to listen on; 0.0.0.0 lets other computers in"] = "127.0.0.1",
+    port: Annotated[int, "port to listen on"] = 8000,
+    data: Data = None,
+    as_json: bool = False,
 ) -> None:
     """Serve until interrupted. This takes over the process: oTree can be set up only once."""
     studies_here = studies_variable()  # a wrong name is reported before anything is created

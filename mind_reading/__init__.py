@@ -30,5 +30,6 @@ GAME = Game(
     rows=tables.read,
     charts=TargetCharts,
     analysis="models.analysis.mind_reading",
-    protocol=".protocol:MindReadingProtocol",
+    prediction=".prediction",
+    protocol=".search:SearchingProtocol",
 )

@@ -1,17 +1,47 @@
 """Searches for the mind-reading sequences on which two models' answers differ most."""
 
+import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import combinations
 from random import Random
+from typing import Any, NamedTuple
 
+from coordlab.output import progress_bar
 from models.analysis.registration.plan import Plan
+from models.errors import InputError
 from models.sequences import Draw
 from models.simulation.exact import target_curve
+
+from .protocol import MindReadingProtocol
 
 TRIES = 1000
 RANDOM_TRIES = 100
 PARENTS = 8
+
+
+class Found(NamedTuple):
+    changes: dict[str, Any]  # to the study's settings
+    summary: dict[str, Any]
+    note: str
+
+
+class SearchingProtocol(MindReadingProtocol):
+    def search(self, study: str, wanted: Mapping[str, Any]) -> Found:
+        if not {"rounds", "ratio"} <= wanted.keys():
+            raise InputError("--search needs --rounds and --ratio, such as --rounds 16 --ratio 5:8")
+        draw = Draw.checked(wanted)
+        with progress_bar("Searching", TRIES) as advance:
+            best = best_sequences(draw, self.plan, advance)
+        heading = f'[{study[:50]}_searched]\npreset = "{study}"'
+        return Found(
+            {"conditions": {draw.rounds: best}},
+            {
+                "sequences": best,
+                "toml": f"{heading}\nconditions.{draw.rounds} = {json.dumps(best)}",
+            },
+            f"With the best sequences found: {', '.join(best)}.",
+        )
 
 
 def best_sequences(draw: Draw, plan: Plan, advance: Callable[[], None]) -> list[str]:

@@ -10,19 +10,21 @@ examples:
   coordlab simulate name_game_tipping --model tp,luce --set players=30
 """
 
-import argparse
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coordlab.inputs import FileOrFrame, as_path
+from coordlab.output import progress_bar
+from coordlab.studies import amend
+from models.edge_list import read_edge_list
 from models.errors import InputError
 from models.networks import seats_for
+from models.simulation.sweep import Row, Sweep, grid
 
-if TYPE_CHECKING:
+from .settings import NameGameSettings
+
+if TYPE_CHECKING:  # numba would slow the help
     from models.simulation.name_game import Design
-    from models.simulation.sweep import Row, Sweep
-
-    from .settings import NameGameSettings
 
 OPTIONS = {
     "model": "tp (default), two_thirds, optimize, luce, imitate, bayes, your own, or a mixture",
@@ -36,6 +38,7 @@ OPTIONS = {
     "network": "complete (default), lattice, random or small_world",
     "degree": "neighbours in those networks (default: 4)",
     "rewiring": "share of a small world's edges moved (default: 0.1)",
+    "edge_list": "a file of your own network, with a pair of seats on each line",
     "pairing": "lockstep (default), or free as in a live game",
     "answer_seconds": "mean time to answer in a live game (default: 3.5)",
     "memory": "memory size (default: 12)",
@@ -52,25 +55,17 @@ EMERGENCE = {"converged": "Share of runs that converge", "mean_round": "Mean rou
 TIPPING = {"adoption": "Adoption of the new name", "flipped": "Share of runs in which most adopt"}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    for name, text in OPTIONS.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", metavar="LIST", help=text)
-    parser.add_argument("--edge-list", metavar="FILE", help="your own network, a pair on each line")
-
-
 def sweep(
-    study: "NameGameSettings | None",
+    study: NameGameSettings | None,
     *,
     runs: int,
     seed: int,
     jobs: int | None,
-    edge_list: str | Path | None = None,
+    edge_list: FileOrFrame | None = None,
     **options: Any,
-) -> "Sweep":
-    from coordlab.output import progress_bar
+) -> Sweep:
     from models.simulation.name_game import simulate_runs
     from models.simulation.name_game.summary import summarize, tipping_points
-    from models.simulation.sweep import Sweep, grid
 
     cells, varied = grid(dict(sorted(options.items(), key=lambda item: item[0] != "model")))
     network = _own_network(edge_list)
@@ -94,16 +89,14 @@ def sweep(
     return Sweep("The name game, simulated", rows, varied, measures, notes, tables)
 
 
-def _own_network(edge_list: str | Path | None) -> "Row":
-    from models.edge_list import read_edge_list
-
+def _own_network(edge_list: FileOrFrame | None) -> Row:
     if edge_list is None:
         return {}
-    edges = read_edge_list(Path(edge_list).expanduser())
+    edges = read_edge_list(as_path(edge_list))
     return {"network": "custom", "players": max(map(max, edges)), "edges": edges}
 
 
-def _plan(study: "NameGameSettings | None", cell: "Row") -> Iterator[tuple["Design", "Row"]]:
+def _plan(study: NameGameSettings | None, cell: Row) -> Iterator[tuple["Design", Row]]:
     """A cell's design, or one for each of a study's treatments, with the settings to report."""
     if "share" in cell and "confederates" in cell:
         raise InputError("give confederates or share, not both")
@@ -127,7 +120,7 @@ def _share(given: Any) -> float:
     raise InputError(f"share must be at least 0 and below 1, not {given!r:.60}")
 
 
-def _paper_design(cell: "Row", share: float | None) -> "Design":
+def _paper_design(cell: Row, share: float | None) -> "Design":
     from models.simulation.name_game import Design
 
     design = Design.checked(cell)
@@ -136,10 +129,8 @@ def _paper_design(cell: "Row", share: float | None) -> "Design":
     return Design.checked(cell | {"confederates": seats_for(share, design.players)})
 
 
-def _study_designs(study: "NameGameSettings", cell: "Row", share: float | None) -> list["Design"]:
+def _study_designs(study: NameGameSettings, cell: Row, share: float | None) -> list["Design"]:
     """Options that are also settings change the study, so that it is checked as a whole."""
-    from coordlab.studies import amend
-
     from .simulated_study import study_design
 
     changes = {name: value for name, value in cell.items() if name in type(study).model_fields}
@@ -153,7 +144,7 @@ def _study_designs(study: "NameGameSettings", cell: "Row", share: float | None) 
     return [study_design(variant, **people) for variant in amended.variants()]
 
 
-def _shared(row: "Row", given: list[str], varied: list[str], is_study: bool) -> str:
+def _shared(row: Row, given: list[str], varied: list[str], is_study: bool) -> str:
     main = ["start", "players", "confederates", "network", "pairing", "rounds", "memory"]
     hidden = {*varied, *["confederates"] * ("share" in varied), *["start"] * is_study}
     hidden |= set(main) if "treatment" in varied else set()

@@ -6,23 +6,13 @@ password, so keep it private.
 example: coordlab backup --out backups/monday.zip
 """
 
-import argparse
+from argparse import Namespace
 
-from coordlab.options import add_data_option, add_overwrite_option
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_data_option(parser)
-    parser.add_argument("--out", required=True, metavar="FILE", help="the zip file to write")
-    add_overwrite_option(parser)
+from coordlab.backups import backup
+from coordlab.output import reply
+from coordlab.signatures import call
 
 
-def run(args: argparse.Namespace) -> None:
-    from coordlab.backups import backup
-    from coordlab.output import print_json
-
-    files = backup(args.out, args.data, overwrite=args.overwrite)
-    if args.json:
-        print_json({"out": args.out, "files": files})
-    else:
-        print(f"Saved {', '.join(files)} in {args.out}")
+def run(args: Namespace) -> None:
+    files = call(backup, args)
+    reply(args, {"out": args.out, "files": files}, f"Saved {', '.join(files)} in {args.out}")

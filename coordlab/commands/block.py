@@ -9,74 +9,72 @@ examples:
   coordlab block --out block-list.csv
 """
 
-import argparse
+from argparse import Namespace
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from coordlab.options import add_data_option, add_overwrite_option
+from coordlab.inputs import FileOrFrame, csv_bytes
+from coordlab.options import Data, Overwrite
+from coordlab.output import frame, reply
+from coordlab.server.recruiting.blocklist import change_list, list_file, to_keep_out
+from coordlab.server.recruiting.id_lists import MAX_BYTES, parse_ids
+from coordlab.signatures import call, for_python
+from coordlab.stores import existing_store
 from models.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="IDs to block")
-    add("--id", action="append", default=[], help="one ID to block; may be repeated")
-    add("--remove", action="store_true", help="take these IDs off the list instead")
-    add("--out", metavar="FILE", help="write the list here")
-    add_data_option(parser)
-    add_overwrite_option(parser)
+Blocked = tuple[dict[str, str], int]  # the reason for each ID, and how many IDs were changed
 
 
+def _as_frame(blocked: Blocked) -> "pd.DataFrame":
+    return frame(blocked[0].items(), ["id", "reason"])
+
+
+@for_python(_as_frame)
 def block(
-    *files: str | Path,
-    ids: Sequence[str] = (),
-    remove: bool = False,
-    data: str | Path | None = None,
-) -> "pd.DataFrame":
+    *files: Annotated[FileOrFrame, "IDs to block", "FILE"],
+    ids: Annotated[Sequence[str], "one ID to block", "--id ID ..."] = (),
+    remove: Annotated[bool, "take these IDs off the list instead"] = False,
+    data: Data = None,
+) -> Blocked:
     """Change the list. Returns each `id` that is blocked or took part here, with its `reason`."""
-    import pandas as pd
+    store, ids = existing_store(data), [ids] if isinstance(ids, str) else ids
+    given = parse_ids("\n".join(map(str, ["id", *ids])).encode()) if ids else []
+    given += [one for table in files for one in _ids_in(table)]
+    changed = change_list(store, given, remove=remove)
+    return to_keep_out(store), changed
 
-    listed = _block(files, [ids] if isinstance(ids, str) else ids, remove, data)[0]
-    return pd.DataFrame(listed.items(), columns=["id", "reason"])
+
+def _ids_in(table: FileOrFrame) -> list[str]:
+    name = table if isinstance(table, str | PathLike) else "the DataFrame"
+    if not isinstance(table, str | PathLike) and len(table.columns) == 1:
+        table = table.set_axis(["id"], axis="columns")  # or its heading might pass for an ID
+    try:
+        return parse_ids(csv_bytes(table, MAX_BYTES))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
-def run(args: argparse.Namespace) -> None:
-    from coordlab.output import print_json
-    from coordlab.server.recruiting.blocklist import list_file
-
-    if args.out and Path(args.out).exists() and not args.overwrite:
-        raise InputError(f"{args.out} exists; choose another name, or add --overwrite")
-    listed, added, removed = _block(args.files, args.id, args.remove, args.data)
-    if args.out:
-        Path(args.out).write_bytes(list_file(listed))
+def run(
+    args: Namespace,
+    out: Annotated[str | None, "write the list here", "--out FILE"] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    if out and Path(out).exists() and not overwrite:
+        raise InputError(f"{out} exists; choose another name, or add --overwrite")
+    listed, changed = call(block, args)
+    if out:
+        Path(out).write_bytes(list_file(listed))
+    added, removed = (0, changed) if args.remove else (changed, 0)
     blocked = list(listed.values()).count("blocked")
     others = len(listed) - blocked
-    if args.json:
-        print_json({"added": added, "removed": removed, "blocked": blocked, "took_part": others})
-    else:
-        print(f"Added {added:,} and removed {removed:,}. Now blocked: {blocked:,}.")
-        if args.out:
-            print(f"Wrote them to {args.out}, with {others:,} more who took part here.")
-
-
-def _block(
-    files: Sequence[str | Path], ids: Sequence[str], remove: bool, data: str | Path | None
-) -> tuple[dict[str, str], int, int]:
-    from coordlab.server.recruiting.blocklist import change_list, to_keep_out
-    from coordlab.server.recruiting.id_lists import MAX_BYTES, parse_ids
-    from coordlab.stores import existing_store
-
-    store = existing_store(data)
-    given = parse_ids("\n".join(map(str, ["id", *ids])).encode()) if ids else []
-    for path in files:
-        with Path(path).open("rb") as file:
-            try:
-                given += parse_ids(file.read(MAX_BYTES + 1))
-            except InputError as error:
-                raise InputError(f"{path}: {error}") from None
-    changed = change_list(store, given, remove=remove)
-    return to_keep_out(store), 0 if remove else changed, changed if remove else 0
+    reply(
+        args,
+        {"added": added, "removed": removed, "blocked": blocked, "took_part": others},
+        f"Added {added:,} and removed {removed:,}. Now blocked: {blocked:,}.",
+        f"Wrote them to {out}, with {others:,} more who took part here." if out else "",
+    )

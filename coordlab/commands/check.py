@@ -7,64 +7,29 @@ preregistration. Run it where the server runs. It changes nothing.
 example: coordlab check my_study --minutes 12
 """
 
-import argparse
-import json
-from collections.abc import Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from argparse import Namespace
+from typing import Annotated
 
-from coordlab.options import add_data_option, add_set_option, changes
+from coordlab.options import Changes, Data
+from coordlab.output import frame, reply
+from coordlab.readiness import host, pay_rate, wording
 from coordlab.readiness.finding import Finding
+from coordlab.server.store import Store
+from coordlab.signatures import call, for_python
+from coordlab.studies import load_studies, presets, resolve
 from models.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from models.text_files import studies_file
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("study", nargs="?", metavar="STUDY", help="default: all of your own")
-    parser.add_argument(
-        "--minutes", type=float, help="the median time in a pilot (default: an estimate)"
-    )
-    add_data_option(parser)
-    add_set_option(parser)
-
-
-def run(args: argparse.Namespace) -> int:
-    found = _findings(args.study, args.data, args.minutes, changes(args))
-    failures = sum(finding.status == "fail" for finding in found)
-    # Plain printing, because a Heroku dyno has only the server's libraries.
-    if args.json:
-        print(json.dumps({"fit": not failures, "checks": [f._asdict() for f in found]}, indent=2))
-    else:
-        for study in dict.fromkeys(finding.study for finding in found):
-            lines = [f"  {f.status:6}{f.item:17}{f.detail}" for f in found if f.study == study]
-            print(study or "This server", *lines, "", sep="\n")
-        print(f"Not fit to launch: {failures} to mend." if failures else "Fit to launch.")
-    return 1 if failures else 0
-
-
+@for_python(frame)
 def check(
-    study: str | None = None,
-    data: str | Path | None = None,
+    study: Annotated[str | None, "default: all of your own", "STUDY"] = None,
+    data: Data = None,
     *,
-    minutes: float | None = None,
-    changes: Mapping[str, Any] | None = None,
-) -> "pd.DataFrame":
-    """A row for each check. All is fit to launch if no `status` is "fail"."""
-    import pandas as pd
-
-    return pd.DataFrame(_findings(study, data, minutes, changes or {}))
-
-
-def _findings(
-    study: str | None, data: str | Path | None, minutes: float | None, changes: Mapping[str, Any]
+    minutes: Annotated[float | None, "the median time in a pilot (default: an estimate)"] = None,
+    changes: Changes = None,
 ) -> list[Finding]:
-    from coordlab.readiness import host, pay_rate, wording
-    from coordlab.server.store import Store
-    from coordlab.studies import load_studies, presets, resolve
-    from models.text_files import studies_file
-
+    """A row for each check. All is fit to launch if no `status` is "fail"."""
     if minutes is not None and not 0.1 <= minutes <= 1440:
         raise InputError(f"minutes must be from 0.1 to 1,440, not {minutes:g}")
     store = Store.from_environment(data)
@@ -88,3 +53,14 @@ def _findings(
         )
         found += [finding._replace(study=name) for finding in checked]
     return found
+
+
+def run(args: Namespace) -> int:
+    found, lines = call(check, args), []
+    for study in dict.fromkeys(finding.study for finding in found):
+        own = (f"  {f.status:6}{f.item:17}{f.detail}\n" for f in found if f.study == study)
+        lines += [study or "This server", "".join(own)]
+    failures = sum(finding.status == "fail" for finding in found)
+    verdict = f"Not fit to launch: {failures} to mend." if failures else "Fit to launch."
+    reply(args, {"fit": not failures, "checks": [f._asdict() for f in found]}, *lines, verdict)
+    return 1 if failures else 0

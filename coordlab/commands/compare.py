@@ -1,95 +1,87 @@
 """Compare data with the models' predictions.
 
-It knows the mind-reading, name and colour games. Pilot, demo and rehearsal rows are never pooled
-with live ones; --source chooses among them.
+Pilot, demo and rehearsal rows are never pooled with live ones; --source chooses among them.
 
-PATH is an export folder, one CSV file from it or from oTree's admin, the published name-game file
-or data/MR folder, or, with --columns, other labs' name games in tables with a row per choice.
+PATH is an export folder, one CSV file from it or from oTree's admin, the threshold paper's data
+file or data/MR folder, or, with --columns, other labs' tables with a row per choice of a name.
+--blanks, --remember-first, --models and --runs concern games in which players choose names.
+
+--columns gives another lab's headings for player, round, name and partner_name; and if it has
+them, for group, partner and role.
 
 examples:
   coordlab compare out
   coordlab compare out --prereg plan.json --out report
-  coordlab compare name-game/data/MR --memory 10 --out report
-  coordlab compare name-game/data --blanks name --models tp,optimize
+  coordlab compare published/data/MR --memory 10 --out report
+  coordlab compare published/data --blanks name --models tp,optimize
   coordlab compare runs --missing nan \\
       --columns player=id,round=TrialNumber,name=Response,partner_name=partner_response
 """
 
-import argparse
-from collections.abc import Mapping, Sequence
-from inspect import getfullargspec
+from argparse import Namespace
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated, Any
 
-from coordlab.options import add_learner_options, add_overwrite_option
+from coordlab import options as shared
+from coordlab.catalog import find_game, load_games
+from coordlab.inputs import FilesOrFrames, as_path
+from coordlab.output import print_json, print_results, progress_bar
+from coordlab.signatures import call, taken_by
+from models.analysis.comparison import compare_path
+from models.analysis.options import Options
+from models.analysis.report import write_report
+from models.analysis.results import Results
 from models.errors import InputError
-
-if TYPE_CHECKING:
-    from models.analysis.options import Options
-    from models.analysis.results import Results
 
 
 def compare(
-    path: str | Path,
+    path: Annotated[FilesOrFrames, "a file or folder of data", "PATH"],
     *,
-    memory: float = 12,
-    memory_sd: float = 2,
-    update: str = "penalize",
-    ties: str = "recent",
-    blanks: str = "skip",
-    remember_first: bool = False,
-    models: str | Sequence[str] | None = None,
-    columns: str | Mapping[str, str] | None = None,
-    missing: str | Sequence[str] | None = None,
-    runs: int = 200,
-    seed: int = 0,
-    jobs: int | None = None,
-    source: str | None = None,
-    game: str | None = None,
-    prereg: str | Path | None = None,
-    out: str | Path | None = None,
-    overwrite: bool = False,
-) -> "Results":
-    """Compare the data in a file or folder with the models, and write a report to `out` if given.
+    memory: shared.Memory = 12,
+    memory_sd: shared.MemorySd = 2,
+    update: shared.Update = "penalize",
+    ties: shared.Ties = "recent",
+    blanks: Annotated[str, "no answer: skip, or name, as the paper did"] = "skip",
+    remember_first: Annotated[bool, "memory starts with one's own first name, as in bots"] = False,
+    models: Annotated[shared.Names, "rules to replay, built in or your own", "--models A,B"] = None,
+    columns: Annotated[
+        str | Mapping[str, str] | None, "another lab's headings", "--columns OURS=THEIRS,..."
+    ] = None,
+    missing: Annotated[shared.Names, "how that lab spells no answer", "--missing WORD,..."] = None,
+    runs: Annotated[int, "for each predicted range; 0 skips"] = 200,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = None,
+    source: Annotated[shared.Source | None, "rows to analyse (default: live, if any are)"] = None,
+    game: Annotated[str | None, "which game to analyse, if PATH holds several"] = None,
+    prereg: Annotated[
+        shared.File | None, "run this plan's tests, or a preset's", "--prereg FILE"
+    ] = None,
+    out: shared.Report = None,
+    overwrite: shared.Overwrite = False,
+) -> Results:
+    """Compare data with the models, and write a report to `out` if given.
 
+    `path` may also be a DataFrame, or several by name, as `coordlab.export()` returns them.
     `results["models"]` and the rest of `results.tables` are DataFrames, and
-    `results.figure("final_answers")` is a matplotlib figure.
+    `results.figure(name)` draws one of `results.figures` with matplotlib.
     """
-    from coordlab.catalog import load_games
-    from coordlab.output import progress_bar
-    from models.analysis.comparison import compare_path
-    from models.analysis.options import Options
-
     learner = {"memory": memory, "memory_sd": memory_sd, "update": update, "ties": ties}
-    options = Options(
-        source,
-        learner,
-        models=_listed(models) if isinstance(models, str) else models,
-        blanks=blanks,
-        remember_first=remember_first,
-        columns=_mapping(columns) if isinstance(columns, str) else columns or {},
-        missing=_listed(missing) if isinstance(missing, str) else missing,
-        runs=runs,
-        seed=seed,
-        jobs=jobs,
-        progress=progress_bar,
-    )
+    models = _listed(models) if isinstance(models, str) else models
+    missing = _listed(missing) if isinstance(missing, str) else missing
+    columns = _mapping(columns) if isinstance(columns, str) else columns or {}
+    options = Options(**taken_by(Options, locals()), progress=progress_bar)
     if prereg is None:
-        analyses = {
-            name: one.load("analysis") for name, one in load_games().items() if one.analysis
-        }
-        results = compare_path(Path(path).expanduser(), options, analyses, game)
+        analyses = {one.name: one.load("analysis") for one in load_games().values() if one.analysis}
+        results = compare_path(as_path(path), options, analyses, game)
     else:
-        results = _against_plan(Path(path).expanduser(), Path(prereg), options)
+        results = _against_plan(as_path(path), as_path(prereg), options)
     if out is not None:
-        from models.analysis.report import write_report
-
-        write_report(results, Path(out).expanduser(), overwrite=overwrite)
+        write_report(results, as_path(out), overwrite=overwrite)
     return results
 
 
-def _against_plan(path: Path, file: Path, options: "Options") -> "Results":
-    from coordlab.catalog import find_game
+def _against_plan(data: Any, file: Path, options: Options) -> Results:
     from coordlab.protocols import protocol_of
     from models.analysis.registration.plan import Plan
     from models.analysis.registration.report import compare_registered
@@ -98,11 +90,9 @@ def _against_plan(path: Path, file: Path, options: "Options") -> "Results":
     changed = options.learner != Plan.model_validate({}).learner or options.blanks != "skip"
     if changed or options.remember_first or options.models or options.columns:
         raise InputError("a preregistration fixes the models and their options; drop those options")
-    frozen = read_frozen(locate(str(file.expanduser()), Path()))
-    protocol = protocol_of(frozen)
-    return compare_registered(
-        path, frozen, protocol, find_game(frozen["game"]).load("analysis"), options
-    )
+    frozen = read_frozen(locate(str(file), Path()))
+    protocol, analysis = protocol_of(frozen), find_game(frozen["game"]).load("analysis")
+    return compare_registered(data, frozen, protocol, analysis, options)
 
 
 def _listed(text: str) -> list[str]:
@@ -117,45 +107,8 @@ def _mapping(text: str) -> dict[str, str]:
     return mapping
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", metavar="PATH", help="a file or folder of data")
-    add_learner_options(parser)
-    parser.add_argument(
-        "--source",
-        choices=["live", "pilot", "demo", "rehearsal", "published", "external"],
-        help="which rows to analyse (default: live, if there are any)",
-    )
-    parser.add_argument("--game", help="which game to analyse, if PATH holds several")
-    parser.add_argument(
-        "--prereg", metavar="FILE", help="run the tests of this frozen file, or of a preset's"
-    )
-    parser.add_argument("--out", metavar="DIR", help="write a report, figures and tables here")
-    add_overwrite_option(parser)
-    add = parser.add_argument_group("the name game").add_argument
-    add("--blanks", default="skip", help="no answer: skip (default), or name, as the paper did")
-    add(
-        "--remember-first",
-        action="store_true",
-        help="start each memory with the player's own first name, as bots and simulations do",
-    )
-    add("--models", metavar="A,B", help="which rules to replay, built in or your own")
-    add(
-        "--columns",
-        metavar="OURS=THEIRS,...",
-        help="another lab's headings for player, round, name and partner_name; "
-        "and if it has them, group, partner and role",
-    )
-    add("--missing", metavar="WORD,...", help="how that table spells no answer")
-    add("--runs", type=int, default=200, help="for each predicted range; 0 skips (default: 200)")
-    add("--seed", type=int, default=0, help="for resampling and simulation (default: 0)")
-    add("--jobs", type=int, help="threads to use (default: one per core)")
-
-
-def run(args: argparse.Namespace) -> None:
-    from coordlab.output import print_json, print_results
-
-    given = {name: getattr(args, name) for name in getfullargspec(compare).kwonlyargs}
-    results = compare(args.path, **given)
+def run(args: Namespace) -> None:
+    results = call(compare, args)
     if args.json:
         print_json(results.as_json())
     else:

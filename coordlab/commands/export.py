@@ -7,33 +7,23 @@ left out and named, and the exit status is then 2.
 example: coordlab export --out results
 """
 
-import argparse
+from argparse import Namespace
+from typing import Annotated
 
-from coordlab.options import add_data_option, add_overwrite_option
+from coordlab.exporting import export as export
+from coordlab.exporting import export_files
+from coordlab.output import reply
+from coordlab.stores import existing_store
 from models.errors import InputError
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_data_option(parser)
-    parser.add_argument("--out", required=True, metavar="DIR", help="folder for the files")
-    parser.add_argument(
-        "--session", action="append", metavar="CODE", help="only this session; may be repeated"
+def run(args: Namespace, out: Annotated[str, "folder for the files", "--out DIR"]) -> None:
+    counts, left_out = export_files(existing_store(args.data), out, args.sessions, args.overwrite)
+    reply(
+        args,
+        {"out": out, "rows": counts, "left_out": left_out},
+        f"Wrote to {out}, with a codebook:",
+        *(f"  {name:32}{n:>9,} {'row' if n == 1 else 'rows'}" for name, n in counts.items()),
     )
-    add_overwrite_option(parser)
-
-
-def run(args: argparse.Namespace) -> None:
-    from coordlab.exporting import export_files
-    from coordlab.output import print_json
-    from coordlab.stores import existing_store
-
-    counts, left_out = export_files(
-        existing_store(args.data), args.out, args.session, args.overwrite
-    )
-    if args.json:
-        print_json({"out": args.out, "rows": counts, "left_out": left_out})
-    else:
-        print(f"Wrote to {args.out}, with a codebook:")
-        print(*(f"  {name:32}{n:>9,} row{'s' * (n != 1)}" for name, n in counts.items()), sep="\n")
     if left_out:
         raise InputError(" ".join(left_out))

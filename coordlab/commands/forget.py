@@ -6,43 +6,34 @@ take part again. Backups and files that you wrote earlier are not changed.
 example: coordlab forget 12345
 """
 
-import argparse
-from pathlib import Path
-from typing import TYPE_CHECKING
+from argparse import Namespace
+from typing import Annotated
 
-from coordlab.options import add_data_option
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("who", metavar="ID", help="their Prolific ID, other label, or participant code")
-    add("--keep-blocked", action="store_true", help="keep their ID on the block list alone")
-    add("--unpaid", action="store_true", help="go ahead even if they are owed money")
-    add_data_option(parser)
+from coordlab.options import Data
+from coordlab.output import frame, reply
+from coordlab.server.recruiting.forgetting import forget_person
+from coordlab.signatures import call, for_python
+from coordlab.stores import existing_store
 
 
+@for_python(frame)
 def forget(
-    who: str, data: str | Path | None = None, *, keep_blocked: bool = False, unpaid: bool = False
-) -> "pd.DataFrame":
+    who: Annotated[str, "their Prolific ID, other label, or participant code", "ID"],
+    data: Data = None,
+    *,
+    keep_blocked: Annotated[bool, "keep their ID on the block list alone"] = False,
+    unpaid: Annotated[bool, "go ahead even if they are owed money"] = False,
+) -> dict[str, list[str]]:
     """Returns the `participant` codes that were theirs."""
-    import pandas as pd
-
-    from coordlab.server.recruiting.forgetting import forget_person
-    from coordlab.stores import existing_store
-
     codes = forget_person(existing_store(data), who, keep_blocked=keep_blocked, unpaid=unpaid)
-    return pd.DataFrame({"participant": codes})
+    return {"participant": codes}
 
 
-def run(args: argparse.Namespace) -> None:
-    from coordlab.output import print_json
-
-    found = forget(args.who, args.data, keep_blocked=args.keep_blocked, unpaid=args.unpaid)
-    if args.json:
-        print_json({"participants": found.participant})
-    else:
-        print(f"Forgotten. Their participant codes: {', '.join(found.participant) or 'none'}.")
-        print("Backups, exports and payment files made before now are unchanged.")
+def run(args: Namespace) -> None:
+    codes = call(forget, args)["participant"]
+    reply(
+        args,
+        {"participants": codes},
+        f"Forgotten. Their participant codes: {', '.join(codes) or 'none'}.",
+        "Backups, exports and payment files made before now are unchanged.",
+    )

@@ -11,21 +11,30 @@ examples:
   coordlab pay --batch 1 --out payments   # an earlier batch's files again
 """
 
-import argparse
 import sys
 import tempfile
 import warnings
-from collections.abc import Sequence
+from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from coordlab.options import add_data_option
+from coordlab.inputs import FileOrFrame, csv_bytes
+from coordlab.options import Data, Folder, Sessions
+from coordlab.output import frame, print_json, print_table
+from coordlab.server.drafts import draft_folder
+from coordlab.server.recruiting.batches import issue_batch, members
+from coordlab.server.recruiting.id_lists import MAX_BYTES, parse_submissions
+from coordlab.server.recruiting.overview import totals
+from coordlab.server.recruiting.payments import SUMMARY_AMOUNTS, Payments, read_payments, summarise
+from coordlab.server.recruiting.sheets import COLUMNS, batch_files
+from coordlab.signatures import call, for_python
+from coordlab.stores import existing_store
 from models.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from coordlab.server.recruiting.payments import Payments
+Paid = tuple[Payments, list[str]]  # with the files written
 
 RETURN_FIRST = (
     'Those marked "ask to return" have the fee in their bonus. Pay it once they have returned the '
@@ -33,46 +42,63 @@ RETURN_FIRST = (
 )
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_data_option(parser)
-    add = parser.add_argument
-    add("--out", metavar="DIR", help="issue a batch, and write its files here")
-    add("--session", action="append", metavar="CODE", help="pay only this one; may be repeated")
-    add("--batch", type=int, metavar="N", help="write this batch again, and issue no new one")
-    add("--submissions", metavar="FILE", help="Prolific's export, so that no fee is paid twice")
-
-
-def pay(
-    data: str | Path | None = None,
-    out: str | Path | None = None,
-    *,
-    sessions: Sequence[str] | None = None,
-    batch: int | None = None,
-    submissions: str | Path | None = None,
-) -> "pd.DataFrame":
-    """A row for everyone, with their `status`. With `out`, a batch is issued and written there."""
+def _as_frame(paid: Paid) -> "pd.DataFrame":
     import pandas as pd
 
-    from coordlab.server.recruiting.overview import totals
-    from coordlab.server.recruiting.sheets import COLUMNS
-
-    payments, _ = _pay(data, out, sessions, batch, submissions)
+    payments, _ = paid
     for trouble in totals(payments)["unreadable"]:
-        warnings.warn(trouble, stacklevel=2)
+        warnings.warn(trouble, stacklevel=3)
     rows = [[getattr(payment, name) for name in COLUMNS] for payment in payments]
-    frame = pd.DataFrame(rows, columns=list(COLUMNS)).astype({"batch": "Int64"})
-    frame[[name for name, kind in COLUMNS.items() if kind == "money"]] /= 100
+    table = pd.DataFrame(rows, columns=list(COLUMNS)).astype({"batch": "Int64"})
+    table[[name for name, kind in COLUMNS.items() if kind == "money"]] /= 100
     for name in (name for name, kind in COLUMNS.items() if kind == "time"):
-        frame[name] = pd.to_datetime(frame[name].astype(float), unit="s", utc=True)
-    return frame
+        table[name] = pd.to_datetime(table[name].astype(float), unit="s", utc=True)
+    return table
 
 
-def run(args: argparse.Namespace) -> None:
-    from coordlab.output import print_json, print_table
-    from coordlab.server.recruiting.overview import totals
-    from coordlab.server.recruiting.payments import SUMMARY_AMOUNTS, summarise
+@for_python(_as_frame)
+def pay(
+    data: Data = None,
+    out: Annotated[Folder | None, "issue a batch, and write its files here", "--out DIR"] = None,
+    *,
+    sessions: Sessions = None,
+    batch: Annotated[int | None, "write this batch again, and no new one", "--batch N"] = None,
+    submissions: Annotated[
+        FileOrFrame | None, "Prolific's export, so that no fee is paid twice", "--submissions FILE"
+    ] = None,
+) -> Paid:
+    """A row for everyone, with their `status`. With `out`, a batch is issued and written there."""
+    store = existing_store(data)
+    if batch is not None and (sessions or not out):
+        raise InputError("--batch needs --out, and takes no --session")
+    statuses = None
+    if submissions is not None:
+        if batch is not None or not out:
+            raise InputError("--submissions needs --out, and takes no --batch")
+        statuses = parse_submissions(csv_bytes(submissions, MAX_BYTES))
+    if out:
+        Path(out).mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()  # fail before anything is recorded
+        batch = issue_batch(store, sessions, statuses) if batch is None else batch
+    payments = read_payments(store, sessions)
+    if not out or batch is None:
+        return payments, []
+    files = {Path(out, name): file for name, file in batch_files(members(payments, batch)).items()}
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise InputError(
+                f"{path} exists and differs; batch {batch} is recorded, so write it to another "
+                f"folder with --batch {batch}"
+            )
+    with draft_folder(Path(out)) as draft:  # half a list of bonuses would pass for a whole one
+        for path, content in files.items():
+            (draft / path.name).write_bytes(content)
+            (draft / path.name).replace(path)
+    return payments, list(map(str, files))
 
-    payments, files = _pay(args.data, args.out, args.session, args.batch, args.submissions)
+
+def run(args: Namespace) -> None:
+    payments, files = call(pay, args)
     shown, unpaid = totals(payments), sum(not payment.real for payment in payments)
     for trouble in shown["unreadable"]:
         print(trouble, file=sys.stderr)
@@ -86,11 +112,9 @@ def run(args: argparse.Namespace) -> None:
             {"studies": studies, "batches": batches, "not_real": unpaid, "files": files}
         )
 
-    import pandas as pd
-
     for title, rows in (("Studies", shown["summary"]), ("Batches", shown["batches"])):
         if rows:
-            print_table(pd.DataFrame(rows), title)
+            print_table(frame(rows), title)
     if unpaid:
         print(f"Left out, as demos, previews or rehearsals: {unpaid:,}.")
     if files:
@@ -111,47 +135,3 @@ def run(args: argparse.Namespace) -> None:
     ):
         print(RETURN_FIRST)
     return None
-
-
-def _pay(
-    data: str | Path | None,
-    out: str | Path | None,
-    sessions: Sequence[str] | None,
-    batch: int | None,
-    submissions: str | Path | None,
-) -> "tuple[Payments, list[str]]":
-    from coordlab.server.drafts import draft_folder
-    from coordlab.server.recruiting.batches import issue_batch, members
-    from coordlab.server.recruiting.id_lists import MAX_BYTES, parse_submissions
-    from coordlab.server.recruiting.payments import read_payments
-    from coordlab.server.recruiting.sheets import batch_files
-    from coordlab.stores import existing_store
-
-    store = existing_store(data)
-    if batch is not None and (sessions or not out):
-        raise InputError("--batch needs --out, and takes no --session")
-    statuses = None
-    if submissions:
-        if batch is not None or not out:
-            raise InputError("--submissions needs --out, and takes no --batch")
-        with Path(submissions).open("rb") as export:
-            statuses = parse_submissions(export.read(MAX_BYTES + 1))
-    if out:
-        Path(out).mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()  # fail before anything is recorded
-        batch = issue_batch(store, sessions, statuses) if batch is None else batch
-    payments = read_payments(store, sessions)
-    if not out or batch is None:
-        return payments, []
-    files = {Path(out, name): file for name, file in batch_files(members(payments, batch)).items()}
-    for path, content in files.items():
-        if path.exists() and path.read_bytes() != content:
-            raise InputError(
-                f"{path} exists and differs; batch {batch} is recorded, so write it to another "
-                f"folder with --batch {batch}"
-            )
-    with draft_folder(Path(out)) as draft:  # half a list of bonuses would pass for a whole one
-        for path, content in files.items():
-            (draft / path.name).write_bytes(content)
-            (draft / path.name).replace(path)
-    return payments, list(map(str, files))

@@ -4,41 +4,58 @@ Beside FILE goes a readable .html document, to attach on OSF or AsPredicted. The
 a date only once it is lodged with a registry. --verify exits with status 2 if the file has been
 edited, and with 1 if today's code predicts otherwise.
 
+Without --models, the game's usual ones are tested. Without --sample, there are enough people,
+networks or games to tell the first model from each other.
+
 examples:
-  coordlab preregister mind_reading --models tp,two_thirds --out plan.json
-  coordlab preregister name_game --sample 12 --out names.json
+  coordlab preregister my_study --models tp,two_thirds --out plan.json
+  coordlab preregister my_study --sample 12 --out plan.json
   coordlab preregister --verify plan.json
 """
 
-import argparse
-from collections.abc import Mapping
+from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Annotated, Any
 
-from coordlab.options import add_overwrite_option, add_plan_options, changes, plan_options
+from coordlab import options as shared
+from coordlab.inputs import as_path
+from coordlab.output import print_json, print_results, reply, working
+from coordlab.protocols import protocol_for, protocol_of
+from coordlab.signatures import call, taken_by
+from coordlab.studies import resolve
+from models.analysis.registration.document import document
+from models.analysis.registration.freezing import as_text, differences, freeze
+from models.analysis.registration.plan import Plan
+from models.analysis.report import check_free, standalone_page
+from models.analysis.results import Results
 from models.errors import InputError
-
-if TYPE_CHECKING:
-    from models.analysis.results import Results
+from models.predictions.frozen import locate, read_frozen
 
 
 def preregister(
     study: str,
-    out: str | Path,
+    out: shared.File,
     *,
-    changes: Mapping[str, Any] | None = None,
-    overwrite: bool = False,
-    **plan: Any,
-) -> "Results":
-    """Write the frozen file and its document. The other options are the command's."""
-    from coordlab.output import working
-    from coordlab.protocols import protocol_for
-    from coordlab.studies import resolve
-    from models.analysis.registration.document import document
-    from models.analysis.registration.freezing import as_text, freeze
-    from models.analysis.report import check_free, standalone_page
-
-    file = Path(out).expanduser()
+    models: Annotated[shared.Names, "those to test, your hypothesis first", "--models A,B"] = None,
+    hypothesis: Annotated[str, "in your own words", "--hypothesis TEXT"] = "",
+    sample: Annotated[int | None, "people, networks or games", "--sample N"] = None,
+    exclude: Annotated[
+        shared.Names, "failed_attention, flagged, both or none"
+    ] = "failed_attention",
+    treatments: shared.Treatments = None,
+    power: shared.Power = 0.8,
+    alpha: shared.Alpha = 0.05,
+    runs: shared.PlanRuns = 500,
+    seed: shared.Seed = 0,
+    memory: shared.Memory = 12,
+    memory_sd: shared.MemorySd = 2,
+    update: shared.Update = "penalize",
+    ties: shared.Ties = "recent",
+    changes: shared.Changes = None,
+    overwrite: shared.Overwrite = False,
+) -> Results:
+    """Write the frozen file and its document."""
+    plan, file = taken_by(Plan, locals()), as_path(out)
     if file.suffix.lower() != ".json":
         raise InputError(f"--out takes a name that ends in .json, not {file.name!r}")
     page = file.with_suffix(".html")
@@ -55,68 +72,43 @@ def preregister(
     return results
 
 
-def verify(file: str | Path) -> dict[str, Any]:
+def verify(file: shared.File) -> dict[str, Any]:
     """Check the hash, and recompute. `file` may be a preset's name, for the file that it ships."""
-    from coordlab.output import working
-    from coordlab.protocols import protocol_of
-    from models.analysis.registration.freezing import differences
-    from models.predictions.frozen import locate, read_frozen
-
-    frozen = read_frozen(locate(str(Path(file).expanduser()), Path()))
+    frozen = read_frozen(locate(str(as_path(file)), Path()))
     with working("Recomputing"):
         found = differences(frozen, protocol_of(frozen))
     facts = {key: frozen[key] for key in ("hash", "study", "created_utc", "code_version")}
     return {"verified": not found, **facts, "differences": found}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("study", nargs="?", help="a preset, or a study in studies.toml")
-    add("--out", metavar="FILE", help="the .json file to write")
-    add("--verify", metavar="FILE", help="check a file's hash, and recompute its predictions")
-    add("--hypothesis", metavar="TEXT", help="in your own words")
-    add(
-        "--sample",
-        type=int,
-        metavar="N",
-        help="people, networks or games (default: enough to tell the first model from each other)",
-    )
-    add("--exclude", metavar="A,B", help="failed_attention (default), flagged, both, or none")
-    add_plan_options(
-        parser, "those to test, your hypothesis first (default: the game's usual ones)"
-    )
-    add_overwrite_option(parser)
-
-
-def run(args: argparse.Namespace) -> int:
-    from coordlab.output import print_json, print_results
-
-    if args.verify and not (args.study or args.out):
-        return _run_verify(args)
-    if args.verify or not (args.study and args.out):
+def run(
+    args: Namespace,
+    study: Annotated[str | None, "a preset, or a study in studies.toml", "STUDY"] = None,
+    out: Annotated[str | None, "the .json file to write", "--out FILE"] = None,
+    file: Annotated[str | None, "check its hash, and recompute it", "--verify FILE"] = None,
+) -> int:
+    if file and not (study or out):
+        return _print_verdict(args, verify(file))
+    if file or not (study and out):
         raise InputError("give a study and --out FILE, or else only --verify FILE")
-    own = {key: getattr(args, key) for key in ("hypothesis", "sample", "exclude", "overwrite")}
-    results = preregister(args.study, args.out, changes=changes(args), **own | plan_options(args))
+    results = call(preregister, args)
     if args.json:
         print_json(results.as_json())
-        return 0
-    print_results(results)
-    print("Wrote {file} and {document}.".format(**results.summary))
-    print(
-        f'To hold sessions to it, give the study: preregistration = "{Path(args.out).as_posix()}"'
-    )
+    else:
+        print_results(results)
+        print("Wrote {file} and {document}.".format(**results.summary))
+        print(f'To hold sessions to it, give the study: preregistration = "{Path(out).as_posix()}"')
     return 0
 
 
-def _run_verify(args: argparse.Namespace) -> int:
-    from coordlab.output import print_json
-
-    found = verify(args.verify)
-    if args.json:
-        print_json(found)
-    elif found["verified"]:
-        print("The file matches its hash, {hash}, and its predictions recompute.".format(**found))
-    else:
-        print("The file matches its hash, but today's code predicts otherwise:")
-        print(*found["differences"][:10], f"Differences: {len(found['differences']):,}", sep="\n")
-    return int(not found["verified"])
+def _print_verdict(args: Namespace, found: dict[str, Any]) -> int:
+    if not (changed := found["differences"]):
+        reply(
+            args,
+            found,
+            f"The file matches its hash, {found['hash']}, and its predictions recompute.",
+        )
+        return 0
+    heading = "The file matches its hash, but today's code predicts otherwise:"
+    reply(args, found, heading, *changed[:10], f"Differences: {len(changed):,}")
+    return 1

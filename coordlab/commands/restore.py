@@ -5,22 +5,13 @@ It never replaces data. Games that were running go on from the moment of the bac
 example: coordlab restore backups/monday.zip --data restored
 """
 
-import argparse
+from argparse import Namespace
 
-from coordlab.options import add_data_option
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="made by coordlab backup")
-    add_data_option(parser)
+from coordlab.backups import restore
+from coordlab.output import reply
+from coordlab.signatures import call
 
 
-def run(args: argparse.Namespace) -> None:
-    from coordlab.backups import restore
-    from coordlab.output import print_json
-
-    sessions = restore(args.file, args.data)
-    if args.json:
-        print_json({"sessions": sessions})
-    else:
-        print(f"Restored {args.file}. Sessions with data: {len(sessions)}")
+def run(args: Namespace) -> None:
+    codes = call(restore, args)
+    reply(args, {"sessions": codes}, f"Restored {args.file}. Sessions with data: {len(codes)}")

@@ -1,155 +1,109 @@
 """Simulate a game many times, or a study as it will be run. Lists of values sweep.
 
-Each game has its own options: see `coordlab simulate name_game --help`.
+Each game has its own options: see `coordlab simulate GAME --help`.
 
 examples:
-  coordlab simulate name_game --model tp,luce --players 24,48 --runs 3000
-  coordlab simulate name_game --start established --confederates 2..8 --out tipping
-  coordlab simulate name_game_tipping --set players=30
+  coordlab simulate GAME --model tp,luce --players 24,48 --runs 3000
+  coordlab simulate GAME --players 10..20 --out sweep
+  coordlab simulate my_study --set players=30
 """
 
-import argparse
-from collections.abc import Mapping
-from importlib import import_module
+from argparse import Namespace
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from coordlab.options import add_overwrite_option, add_set_option, changes
+from coordlab.catalog import load_games
+from coordlab.cli import Parser
+from coordlab.inputs import as_path
+from coordlab.options import Changes, Jobs, Overwrite, Report, Seed
+from coordlab.output import frame, print_json, print_table
+from coordlab.signatures import add_command, call, for_python
+from coordlab.studies import resolve
 from models.errors import InputError
+from models.simulation.batches import check_effort
+from models.simulation.sweep import Sweep
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from models.simulation.sweep import Sweep
 
-# Each is a module here, with a docstring for its help and two functions:
-#   add_arguments(parser), whose options reach `sweep` by name, unless they are None
-#   sweep(study, *, runs, seed, jobs, **options) -> Sweep, where `study` is settings or None
-GAMES = [
-    "name_game",
-    "color_guess",
-]
-RUNS = 1000
+def _as_frame(sweep: Sweep) -> "pd.DataFrame":
+    table = frame(sweep.rows)
+    table.attrs.update(sweep.tables)
+    return table
 
 
+@for_python(_as_frame)
 def simulate(
-    game_or_study: str,
+    game_or_study: Annotated[str, "what to simulate", "GAME|STUDY"],
     *,
-    runs: int = RUNS,
-    seed: int = 0,
-    jobs: int | None = None,
-    as_study: bool = False,
-    changes: Mapping[str, Any] | None = None,
-    out: str | Path | None = None,
-    overwrite: bool = False,
-    **options: Any,
-) -> "pd.DataFrame":
+    runs: Annotated[int, "for each combination"] = 1000,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    as_study: Annotated[bool, "simulate the preset that has this game's name"] = False,
+    changes: Changes = None,
+    out: Report = None,
+    overwrite: Overwrite = False,
+    **options: Annotated[Any, "that game's options", "OPTION"],
+) -> Sweep:
     """Simulate, and return a row for each combination of `options`, which may be lists.
 
     A game's name means its paper's simulation, unless `as_study` or `changes` ask for the preset of
     that name. Tables that follow from several rows are in the result's `attrs`, as lists of rows.
     """
-    import pandas as pd
-
-    effort = {"runs": runs, "seed": seed, "jobs": jobs}
-    sweep = _sweep(game_or_study, as_study, changes, out, overwrite, **effort, **options)
-    table = pd.DataFrame(sweep.rows)
-    table.attrs.update(sweep.tables)
-    return table
-
-
-def _sweep(
-    name: str,
-    as_study: bool,
-    changes: Mapping[str, Any] | None,
-    out: str | Path | None,
-    overwrite: bool,
-    **options: Any,
-) -> "Sweep":
-    from models.simulation.batches import check_effort
-
-    check_effort(options["runs"], options["jobs"])
-    folder = None if out is None else Path(out).expanduser()
-    if folder:
+    check_effort(runs, jobs)
+    if folder := as_path(out):
         from models.analysis.report import check_room, write_report
-
-        check_room(folder, overwrite=overwrite)  # before the long work
-    study = None
-    if name not in GAMES or as_study or changes:
-        from coordlab.studies import resolve
-
-        study = resolve(name, changes)
-    sweep: Sweep = _game(name).sweep(study, **options)
-    if folder:
         from models.analysis.sweep_report import sweep_results
 
+        check_room(folder, overwrite=overwrite)  # before the long work
+    is_study = as_study or changes or game_or_study not in load_games()
+    study = resolve(game_or_study, changes) if is_study else None
+    simulation = _simulation(game_or_study)
+    sweep: Sweep = simulation.sweep(study, runs=runs, seed=seed, jobs=jobs, **options)
+    if folder:
         write_report(sweep_results(sweep), folder, overwrite=overwrite)
     return sweep
 
 
-def _game(name: str) -> ModuleType:
-    game = name
-    if name not in GAMES:
-        from coordlab.studies import resolve
+def _simulation(name: str) -> Any:
+    """A module with a docstring for help, OPTIONS with the help of each, and a function:
 
-        game = resolve(name).game
-        if game not in GAMES:
-            raise InputError(f"{name} has exact predictions: use coordlab predict {name}")
-    return import_module(f"{game}.simulation")
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", metavar="GAME|STUDY", help=f"{', '.join(GAMES)}, or a study")
-    parser.add_argument("options", nargs=argparse.REMAINDER, help="that game's options")
+    sweep(study, *, runs, seed, jobs, **options) -> Sweep, where `study` is settings or None.
+    """
+    games = load_games()
+    game = games[name if name in games else resolve(name).game]
+    if game.prediction and not game.simulation:
+        raise InputError(f"{name} has exact predictions: use coordlab predict {name}")
+    return game.load("simulation")
 
 
-def _game_parser(name: str) -> argparse.ArgumentParser:
-    from coordlab.cli import Parser
-
-    game = _game(name)
-    parser = Parser(
-        prog=f"coordlab simulate {name}",
-        description=game.__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    game.add_arguments(parser)
-    add = parser.add_argument
-    add("--runs", type=int, default=RUNS, help="for each combination (default: %(default)s)")
-    add("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
-    add("--jobs", type=int, help="how many cores to use (default: all)")
-    add("--as-study", action="store_true", help="simulate the preset that has this game's name")
-    add_set_option(parser)
-    add("--out", metavar="DIR", help="write a report, figures and tables here")
-    add_overwrite_option(parser)
-    add("--json", action="store_true", help="print one JSON object")
-    return parser
+def _parse_rest(args: Namespace) -> None:
+    """What follows the game's name can be read only once the game is known."""
+    simulation = _simulation(args.game_or_study)
+    parser = Parser(prog=f"coordlab simulate {args.game_or_study}")
+    for name, text in simulation.OPTIONS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", metavar="X", help=text)
+    add_command(parser, "simulate", without=("game_or_study", "options"))
+    parser.description = simulation.__doc__
+    given = vars(parser.parse_args(args.options, args))
+    args.options = {name: given[name] for name in simulation.OPTIONS if given[name] is not None}
 
 
-def run(args: argparse.Namespace) -> None:
-    from coordlab.output import print_json
-
-    parsed = _game_parser(args.name).parse_args(args.options)
-    given = {name: value for name, value in vars(parsed).items() if value is not None}
-    as_json = given.pop("json") or args.json
-    del given["set"]
-    given = {"out": None, "jobs": None} | given
-    sweep = _sweep(args.name, changes=changes(parsed), **given)
-    if as_json:
+def run(args: Namespace) -> None:
+    _parse_rest(args)
+    sweep = call(simulate, args)
+    if args.json:
         only = sweep.rows[0] if len(sweep.rows) == 1 else {}
-        print_json({**only, "seed": parsed.seed, "rows": sweep.rows, **sweep.tables})
+        print_json({**only, "seed": args.seed, "rows": sweep.rows, **sweep.tables})
         return
     _print(sweep)
-    if parsed.out is not None:
-        print(f"Report: {Path(parsed.out) / 'report.html'}")
+    if args.out is not None:
+        print(f"Report: {Path(args.out) / 'report.html'}")
 
 
-def _print(sweep: "Sweep") -> None:
-    import pandas as pd
-
-    from coordlab.output import print_table
-
-    rows = pd.DataFrame(sweep.rows)
+def _print(sweep: Sweep) -> None:
+    rows = frame(sweep.rows)
     shown = rows[sweep.varied or ["model"]].map(str)
     for measure in sweep.measures:
         shown[measure] = rows[measure]
@@ -158,5 +112,5 @@ def _print(sweep: "Sweep") -> None:
         shown.insert(len(shown.columns), "95% interval", intervals, allow_duplicates=True)
     print_table(shown, sweep.title, decimals=3)
     for name, table in sweep.tables.items():
-        print_table(pd.DataFrame(table), name.replace("_", " ").capitalize(), decimals=3)
+        print_table(frame(table), name.replace("_", " ").capitalize(), decimals=3)
     print(*sweep.notes, sep="\n")

@@ -7,14 +7,16 @@ from collections.abc import Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from coordlab.catalog import find_game
 from coordlab.engine.records import Record, Unreadable, reading_one_session
 from coordlab.engine.settings import StudySettings
 from coordlab.exporting import read_export
+from coordlab.options import Changes, Folder, Overwrite, Study
 from coordlab.output import progress_bar
 from coordlab.rehearsal.audit import audit
 from coordlab.rehearsal.crowd import Crowd
@@ -31,6 +33,7 @@ from models.text_files import studies_variable
 if TYPE_CHECKING:
     import pandas as pd
 
+TITLE = "Rehearsal with scripted participants"
 THINK_SECONDS = {"fast": (0.0, 0.0), "human": (2.0, 5.0)}
 MAX_PLAYERS, MAX_KILLS = 5000, 1000
 
@@ -46,20 +49,30 @@ class Rehearsal:
             write_export([Source.held(self.records)], Path(scratch), overwrite=False)
             return read_export(Path(scratch))
 
+    def readable(self) -> dict[str, Any]:
+        shown = {name.replace("_", " "): value for name, value in self.summary.items()}
+        shown["stops"] = ", ".join(f"{how}: {n}" for how, n in shown["stops"].items()) or "none"
+        latency = {f"latency {name} (ms)": ms for name, ms in shown.pop("latency ms").items()}
+        return shown | latency
+
+    def _repr_html_(self) -> str:
+        rows = (f"<tr><th>{k}<td>{escape(str(value))}" for k, value in self.readable().items())
+        return f"<table><caption>{TITLE}</caption>{''.join(rows)}</table>"
+
 
 def rehearse(
-    study: str,
-    players: int,
+    study: Study,
+    players: Annotated[int, "how many arrive", "--players N"],
     *,
-    pace: str = "fast",
-    model: str | None = None,
-    changes: Mapping[str, Any] | None = None,
-    dropouts: float = 0.0,
-    kills: int = 0,
-    seed: int | None = None,
-    database_url: str = "",
-    out: str | Path | None = None,
-    overwrite: bool = False,
+    pace: Annotated[Literal["fast", "human"], "how quickly they play"] = "fast",
+    model: Annotated[str | None, "the rule that they play by (default: the game's own)"] = None,
+    changes: Changes = None,
+    dropouts: Annotated[float, "share who close their tab", "--dropouts SHARE"] = 0.0,
+    kills: Annotated[int, "stop and restart the server K times", "--kills K"] = 0,
+    seed: Annotated[int | None, "fixes every draw, though not the order of moves"] = None,
+    database_url: Annotated[str, "PostgreSQL in place of SQLite", "--database-url URL"] = "",
+    out: Annotated[Folder | None, "folder for the export", "--out DIR"] = None,
+    overwrite: Overwrite = False,
 ) -> Rehearsal:
     """Send scripted participants through a real server on loopback."""
     _check(players, pace, dropouts, kills)
