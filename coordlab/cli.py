@@ -70,5 +70,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print("coordlab:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
+    except UnicodeEncodeError as error:  # an argument's bytes were in another encoding
+        print(f"coordlab: {error.object!a:.60} is not valid text", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130

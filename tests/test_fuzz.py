@@ -1,8 +1,14 @@
 """Whatever comes in, the answer is a result or a clear refusal."""
 
+import io
 import json
-from contextlib import suppress
-from functools import partial
+import re
+import shutil
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
+from functools import cache, partial
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import get_args
 
 import pytest
@@ -11,12 +17,12 @@ from hypothesis import strategies as st
 
 import coordlab
 from coordlab.catalog import find_game
-from coordlab.cli import COMMANDS, build_parser
+from coordlab.cli import COMMANDS, main
 from coordlab.server.exports.files import write_export
 from coordlab.server.log import open_log
 from coordlab.server.recruiting.id_lists import parse_ids
 from coordlab.server.store import Store
-from coordlab.studies import amend, load_studies, parse_change, presets, resolve
+from coordlab.studies import amend, load_studies, presets, resolve
 from coordlab.testing import Table
 from mind_reading.sequence_file import read_sequences
 from models.edge_list import read_edge_list
@@ -88,20 +94,89 @@ def test_no_setting_gets_past_without_a_message(game, data):
         )
 
 
-@scratch
-@given(
-    st.sampled_from(list(COMMANDS)),
-    st.lists(
-        st.text(max_size=8)
-        | st.sampled_from([*presets(), "--set", "--out", "--players", "a=[", "-1"])
-    ),
-)
-def test_no_command_line_ends_in_a_traceback(command, words):
-    with suppress(InputError, SystemExit):
-        arguments = build_parser(command).parse_args([command, *words])
-        assert all(
-            len(parse_change(change)) == 2 for change in getattr(arguments, "set", None) or []
-        )
+class LongWork(BaseException):
+    """The command line was accepted, and a server or a simulation was about to start."""
+
+
+def refuse_long_work(*args, **kwargs):
+    raise LongWork
+
+
+# No word leads out of the working folder.
+WORDS = st.sampled_from(
+    [
+        *("", " ", ".", ",", "-1", "0", "1", "3", "0.5", "nan", "inf", "1e999", "9" * 30, "2..4"),
+        *("tp", "tp,luce", "5:8", "RB", "a=[", "a=b", "players=4", "players=[]", "é", "\udcff"),
+        *("new", "new.json", "junk", "junk/below", "folder", "~no such user", "x" * 300),
+    ]
+) | st.text(st.characters(exclude_characters="\0/\\.:~", codec="utf-8"), max_size=8)
+SENSIBLE = {
+    "backup": ["--out new"],
+    "block": ["", "--id a1"],
+    "compare": ["junk", "folder"],
+    "export": ["--out new"],
+    "forget": ["a1"],
+    "power": [f"{game} --models tp,luce" for game in SMALL],
+    "preregister": [*(f"{game} --out new.json" for game in SMALL), "--verify junk"],
+    "rehearse": [f"{game} --players 2" for game in SMALL],
+    "restore": ["junk"],
+    "simulate": list(SMALL),
+}
+
+
+def command_lines(command, flags):
+    """Mostly a sensible start and a few of the command's own options, to get past the parser."""
+    starts = st.sampled_from(SENSIBLE.get(command, [""])).map(str.split)
+    option = st.builds(
+        lambda flag, word: [flag, word] if flags[flag] else [flag], st.sampled_from([*flags]), WORDS
+    )
+    start = st.one_of(starts, starts, st.lists(WORDS | st.sampled_from([*presets()]), max_size=2))
+    return st.builds(
+        lambda first, options: [command, *first, *chain(*options)],
+        start,
+        st.lists(option, max_size=3),
+    )
+
+
+@cache
+def flags_of(command):
+    """Each flag in the command's help, and whether it takes a value."""
+    with redirect_stdout(io.StringIO()) as text:
+        for words in ([], *([game] for game in SMALL if command == "simulate")):
+            with suppress(SystemExit):
+                main([command, *words, "--help"])
+    found = re.findall(r"^  (--[\w-]+)( \S)?", text.getvalue(), re.MULTILINE)
+    return {flag: bool(value) for flag, value in found}
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    folder, table = tmp_path_factory.mktemp("store"), Table("mind_reading")
+    table.enter("ann")
+    with open_log(Store(folder)) as log:
+        log.claim()
+        log.append(table.records)
+    Store(folder).kept_secrets()
+    return folder, [table.records[0].session]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_no_command_line_ends_in_a_traceback(command, store, monkeypatch, data):
+    monkeypatch.setattr("coordlab.serving._listen", refuse_long_work)
+    monkeypatch.setattr("coordlab.rehearsal.run._check_unused", refuse_long_work)
+    monkeypatch.setattr("rich.progress.Progress", refuse_long_work)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    words = data.draw(command_lines(command, flags_of(command)))
+    with TemporaryDirectory() as folder, chdir(folder), suppress(LongWork, SystemExit):
+        Path("folder").mkdir()
+        Path("junk").write_text("a,b\n1,2\n")
+        if data.draw(st.booleans()):
+            shutil.copytree(store[0], "data")
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as error:
+            status = main(words)
+        assert status in (0, 1) or (status, error.getvalue().count("\n")) == (2, 1)
 
 
 def damaged(clean):
@@ -188,15 +263,10 @@ def test_another_labs_damaged_table_is_analysed_or_refused(tmp_path, content):
 
 
 @pytest.fixture(scope="module")
-def backup(tmp_path_factory):
-    folder, table = tmp_path_factory.mktemp("store"), Table("mind_reading")
-    table.enter("ann")
-    with open_log(Store(folder)) as log:
-        log.claim()
-        log.append(table.records)
-    Store(folder).kept_secrets()
-    coordlab.backup(folder / "backup.zip", folder)
-    return (folder / "backup.zip").read_bytes(), [table.records[0].session]
+def backup(store, tmp_path_factory):
+    (folder, sessions), file = store, tmp_path_factory.mktemp("backup") / "backup.zip"
+    coordlab.backup(file, folder)
+    return file.read_bytes(), sessions
 
 
 @scratch
