@@ -1,13 +1,21 @@
-"""Finds and reads a researcher's text files."""
+"""Finds a researcher's text files, and splits them into cells. The server uses it: no pandas."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from models.environment import variable
 from models.errors import InputError
+
+SEPARATORS = ",;\t|"
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
+HEADER_WITHIN = 30  # rows from the top
+Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
 
 def studies_file() -> Path:
@@ -49,9 +57,34 @@ def read_text(path: Path, max_bytes: int) -> str:
         return file.read()
 
 
+def split_rows(
+    name: object, lines: Iterable[str], separator: str, *, strict: bool = False
+) -> Iterator[Row]:
+    """The rows that are not empty. `name` is the file's, for a message."""
+    reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if any(map(str.strip, cells)):
+                yield number, cells
+    except csv.Error as error:
+        raise InputError(f"{name}, row {number + 1}: check the quotation marks ({error})") from None
+
+
+def find_header(
+    name: object, text: str, fits: Callable[[list[str]], object]
+) -> tuple[str, Row] | None:
+    """The separator under which a row near the top `fits`, and that row. Titles may precede it."""
+    for separator in SEPARATORS:
+        rows = split_rows(name, io.StringIO(text, newline=None), separator)
+        for number, cells in islice(rows, HEADER_WITHIN):
+            if fits(cells):
+                return separator, (number, cells)
+    return None
+
+
 def split_cells(line: str) -> list[str]:
     """A line of numbers or plain words, in lower case and without the empty cells at its end."""
-    cells = [cell.strip().strip("\"'").strip().lower() for cell in re.split(r"[,;\t|]", line)]
+    cells = [cell.strip().strip("\"'").strip().lower() for cell in _SEPARATOR.split(line)]
     while len(cells) > 1 and not cells[-1]:
         cells.pop()
     return cells

@@ -14,7 +14,7 @@ PERSON = ["session", "participant"]
 
 def pool(tables: Sequence[Table], read: Callable[[Table], pd.DataFrame]) -> pd.DataFrame:
     """What `read` makes of each table, indexed by file and row for the sake of messages."""
-    return pd.concat({str(table.path): read(table) for table in tables})
+    return pd.concat({str(table.origin): read(table) for table in tables})
 
 
 def identify(table: Table) -> pd.DataFrame:

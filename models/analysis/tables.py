@@ -1,33 +1,31 @@
 """The one reader of data tables, as spreadsheets and R leave them.
 
 Cells stay text until a game asks for a column as a given kind, so nothing is guessed. Whatever
-does not fit gets a message with the file, the row and the column.
+does not fit gets a message with the file, the row and the column. A DataFrame is first spelt
+as its file would be, so both are read by the same rules.
 """
 
 import csv
-import io
 import math
 import re
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import partial
-from itertools import islice
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from models.errors import InputError
-from models.spreadsheet import restore
-from models.text_files import open_text
+from models.spreadsheet import protect, restore
+from models.text_files import SEPARATORS, find_header, open_text, split_rows
 
 MAX_BYTES = 200_000_000
-HEADER_WITHIN = 30  # rows from the top
-SEPARATORS = ",;\t|"
 SUFFIXES = {".csv", ".tsv", ".txt"}
 NO_VALUE = {"", "na", "nan", "n/a", "#n/a"}  # never applied to text, where Nan is a name
+Data = Path | pd.DataFrame | Mapping[str, pd.DataFrame]
 Rows = dict[int, tuple[str, ...]]
 _WHOLE = re.compile(r"(\d{1,18})(?:[.,]0{1,2}|\.0+)?")
 _SCIENTIFIC = re.compile(r"\d([.,]\d{1,15})?[eE]\+0\d")  # longer numbers have lost digits
@@ -39,25 +37,33 @@ class Layout:
 
     name: str
     marks: tuple[str, ...]
+    shared: bool = False  # several games write it, so it does not show which was played
 
 
 @dataclass(frozen=True)
 class Table:
-    path: Path
+    origin: Path | str  # its file, or a DataFrame's name
     layout: Layout
-    cells: pd.DataFrame  # indexed by row number, as a spreadsheet shows it
+    cells: pd.DataFrame  # indexed by row number, as a spreadsheet shows it or as `iloc` counts
+
+    @property
+    def name(self) -> str:
+        return self.origin.stem if isinstance(self.origin, Path) else self.origin
+
+    def only(self, kept: "pd.Series[bool]") -> "Table":
+        return replace(self, cells=self.cells[kept])
 
     def parse(self, column: str, read: Callable[[str], Any]) -> "pd.Series[Any]":
         """Read each distinct cell of a column once. `read` raises ValueError to refuse one."""
         if (count := list(self.cells).count(column)) != 1:
-            raise InputError(f"{self.path} has {count or 'no'} columns named {column}")
+            raise InputError(f"{self.origin} has {count or 'no'} columns named {column}")
         codes, distinct = pd.factorize(self.cells[column])
         values = []
         for code, cell in enumerate(distinct):
             try:
                 values.append(read(cell.strip()))
             except ValueError as error:
-                where = f"{self.path}, row {self.cells.index[codes == code][0]}, column {column}"
+                where = f"{self.origin}, row {self.cells.index[codes == code][0]}, column {column}"
                 raise InputError(f"{where}: found {cell[:40]!r}, but {error}") from None
         return pd.Series(values).take(codes).set_axis(self.cells.index)
 
@@ -82,10 +88,10 @@ class Table:
 
     def numbers(self, column: str) -> "pd.Series[float]":
         """Measurements, with NaN where there is none."""
-        cells = self.parse(column, str).unique()
+        cells = self.text(column).unique()
         settled = any(re.fullmatch(r"[+-]?\d*,\d+", c) and not _is_unclear(c) for c in cells)
         decimal_commas = settled and not any("." in cell for cell in cells)
-        return self.parse(column, partial(_number, decimal_commas=decimal_commas))
+        return self.parse(column, lambda cell: _number(restore(cell), decimal_commas))
 
     def booleans(self, column: str) -> "pd.Series[bool]":
         return self.choices(column, ("1", "0", "true", "false")).isin(["1", "true"])
@@ -107,35 +113,36 @@ class Table:
     def require(self, sound: "pd.Series[bool]", problem: str) -> None:
         """Refuse the first row that is not sound."""
         if not sound.all():
-            raise InputError(f"{self.path}, row {sound.idxmin()}: {problem}")
+            raise InputError(f"{self.origin}, row {sound.idxmin()}: {problem}")
 
 
-def find_tables(path: Path, layouts: Sequence[Layout]) -> tuple[list[Table], list[Path]]:
-    """The known tables in a file, or directly in a folder; and the files that hold none."""
-    if not path.exists():
-        raise InputError(f"there is no file or folder {path}")
-    files = [path]
-    if path.is_dir():
-        files = [
-            file
-            for file in sorted(path.iterdir())
-            if file.suffix.lower() in SUFFIXES and file.is_file() and file.name[0] not in ".~"
-        ]
-    found = {file: read_table(file, layouts) for file in files}
-    return [t for t in found.values() if t], [file for file in files if not found[file]]
+def find_tables(data: Data, layouts: Sequence[Layout]) -> tuple[list[Table], list[str]]:
+    """The known tables in a file, a folder or DataFrames; and the names of those that hold none."""
+    if isinstance(data, Path):
+        found = {file.name: read_table(file, layouts) for file in _files(data)}
+    else:
+        frames = data if isinstance(data, Mapping) else {"data": data}
+        found = {
+            str(name): _from_frame(str(name), frames[name], layouts)
+            for name in sorted(frames, key=str)
+        }
+    return [t for t in found.values() if t], [name for name in found if not found[name]]
+
+
+def with_rows(tables: Sequence[Table], *layouts: Layout) -> list[Table]:
+    """The tables of these layouts that are not empty."""
+    return [table for table in tables if table.layout in layouts and len(table.cells)]
 
 
 def read_table(path: Path, layouts: Sequence[Layout]) -> Table | None:
     """The table under the first header that fits a layout, if there is one."""
-    top = _top(path)
-    for separator in SEPARATORS:
-        for number, row in enumerate(islice(_split(io.StringIO(top), separator), HEADER_WITHIN), 1):
-            header = [column_name(cell) for cell in row]
-            for layout in layouts:
-                if set(layout.marks) <= set(header):
-                    rows = _rows(path, separator, after=number, header=row)
-                    return Table(path, layout, _frame(path, rows, header))
-    return None
+    found = find_header(path, _top(path), lambda row: _fitting(row, layouts))
+    if not found:
+        return None
+    separator, (number, header) = found
+    rows = _rows(path, separator, after=number, header=header)
+    cells = _frame(path, rows, list(map(column_name, header)))
+    return Table(path, _fitting(header, layouts)[0], cells)
 
 
 def read_grid(path: Path) -> Table:
@@ -152,29 +159,54 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\s.-]+", "_", name)
 
 
+def _fitting(header: Sequence[str], layouts: Sequence[Layout]) -> list[Layout]:
+    names = set(map(column_name, header))
+    return [layout for layout in layouts if set(layout.marks) <= names]
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"there is no file or folder {path}")
+    if not path.is_dir():
+        return [path]
+    return [
+        file
+        for file in sorted(path.iterdir())
+        if file.suffix.lower() in SUFFIXES and file.is_file() and file.name[0] not in ".~"
+    ]
+
+
+def _from_frame(name: str, frame: object, layouts: Sequence[Layout]) -> Table | None:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"{name} must be a DataFrame, not a {type(frame).__name__}")
+    indexed = [level for level in frame.index.names if level and level not in frame]
+    frame = frame.reset_index(indexed).reset_index(drop=True)
+    header = [column_name(str(heading)) for heading in frame]
+    if not (fitting := _fitting(header, layouts)):
+        return None
+    cells = frame.set_axis(range(len(header)), axis=1).dropna(how="all")
+    exported = {"session", "source"} <= set(header)  # only our own files protect their text
+    for place, column in cells.items():
+        text = column.astype(str).astype(object).where(column.notna(), "")
+        cells[place] = text.map(cache(protect)) if exported and column.dtype.kind == "O" else text
+    return Table(name, fitting[0], cells.set_axis(header, axis=1))
+
+
 def _top(path: Path) -> str:
     with open_text(path, MAX_BYTES) as file:
         return file.read(100_000)
 
 
-def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
-    csv.field_size_limit(MAX_BYTES)  # a session's settings may list a whole network
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
 def _rows(path: Path, separator: str, *, after: int = 0, header: Sequence[str] = ()) -> Rows:
-    """Rows by number, without empty ones, or the header again where two files were joined."""
-    rows, number = {}, 0
+    """Rows by number, without the header again where two files were joined."""
+    csv.field_size_limit(MAX_BYTES)  # a session's settings may list a whole network
     heading = list(header[1:])  # the first cell may carry a byte-order mark
-    try:
-        with open_text(path, MAX_BYTES) as file:
-            for number, row in enumerate(_split(file, separator, strict=True), 1):
-                repeated = header and row[1:] == heading
-                if number > after and any(map(str.strip, row)) and not repeated:
-                    rows[number] = tuple(map(sys.intern, row))  # most cells repeat
-    except csv.Error as error:
-        raise InputError(f"{path}, row {number + 1}: check the quotation marks ({error})") from None
-    return rows
+    with open_text(path, MAX_BYTES) as file:
+        return {
+            number: tuple(map(sys.intern, row))  # most cells repeat
+            for number, row in split_rows(path, file, separator, strict=True)
+            if number > after and not (header and row[1:] == heading)
+        }
 
 
 def _frame(path: Path, rows: Rows, header: list[str]) -> pd.DataFrame:

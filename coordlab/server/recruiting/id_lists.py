@@ -1,14 +1,13 @@
 """Reads IDs from a plain list, or from a table such as Prolific's export."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from coordlab.server.recruiting.recruits import LABEL, PROLIFIC_ID
 from models.errors import InputError
 from models.spreadsheet import restore
+from models.text_files import Row, find_header, split_rows
 
 MAX_BYTES = 20_000_000
 # In order of preference, and without case, spaces or punctuation.
@@ -16,10 +15,9 @@ HEADINGS = (
     *("participantid", "prolificpid", "prolificid", "workerid", "participantlabel"),
     *("label", "id", "ids"),
 )
-HEADER_WITHIN = 20  # rows
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
-Cells = list[tuple[int, str]]  # each with its line
+Cells = list[tuple[int, str]]  # each with the number of its row
 
 
 def parse_ids(content: bytes) -> list[str]:
@@ -35,8 +33,8 @@ def parse_submissions(content: bytes) -> dict[str, str]:
     if not (statuses and (people := _column(text, HEADINGS))):
         raise InputError("expected Prolific's export, with columns Participant id and Status")
     return {
-        _checked(line, cell).lower(): _plain(statuses.get(line, ""))
-        for line, cell in [*people, *(_column(text, ("submissionid",)) or ())]
+        _checked(number, cell).lower(): _plain(statuses.get(number, ""))
+        for number, cell in [*people, *(_column(text, ("submissionid",)) or ())]
     }
 
 
@@ -50,40 +48,32 @@ def _text(content: bytes) -> str:
 
 
 def _plain(words: str) -> str:
-    return re.sub(r"[ _.-]", "", words).lower()
+    return re.sub(r"[ _.-]", "", words.strip()).lower()
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InputError(f"the list is not valid CSV: {error}") from None
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    for number, cells in split_rows("the list", io.StringIO(text, newline=None), separator):
+        yield number, [cell.strip() for cell in cells]
 
 
 def _column(text: str, headings: tuple[str, ...]) -> Cells | None:
     """The cells under the first of these headings, if the table has one."""
-    for separator in ",;\t|":
-        rows = _rows(text, separator)
-        for _, header in islice(rows, HEADER_WITHIN):
-            names = list(map(_plain, header))
-            if heading := next((name for name in headings if name in names), None):
-                if names.count(heading) > 1:
-                    raise InputError(f"two columns are called {header[names.index(heading)]!r}")
-                return _under(header, names.index(heading), rows)
-    return None
-
-
-def _under(header: list[str], at: int, rows: Iterator[tuple[int, list[str]]]) -> Cells:
+    found = find_header("the list", text, lambda row: set(headings) & set(map(_plain, row)))
+    if not found:
+        return None
+    separator, (start, _) = found
+    rows = ((number, row) for number, row in _rows(text, separator) if number >= start)
+    _, header = next(rows)
+    names = list(map(_plain, header))
+    at = next(names.index(name) for name in headings if name in names)
+    if names.count(names[at]) > 1:
+        raise InputError(f"two columns are called {header[at]!r}")
     cells = []
-    for line, row in rows:
+    for number, row in rows:
         if len(row) <= at or any(row[len(header) :]):
-            raise InputError(f"line {line} has {len(row)} cells, but the header has {len(header)}")
+            raise InputError(f"row {number} has {len(row)} cells, but the header has {len(header)}")
         if row[at] and row != header:
-            cells.append((line, row[at]))
+            cells.append((number, row[at]))
     return cells
 
 
@@ -94,27 +84,27 @@ def _plain_list(text: str) -> Cells:
     if all(prolific[start:]):  # above Prolific's IDs, words with spaces are a title
         rows = [(n, row) for n, row in rows[:start] if " " not in row[0]] + rows[start:]
     elif len(rows) > 1 and (wide := next((n for n, row in rows if len(row) > 1), None)):
-        raise InputError(f"line {wide} has several columns; head the IDs' column 'Participant id'")
-    cells = [(line, cell) for line, row in rows for cell in row]
+        raise InputError(f"row {wide} has several columns; head the IDs' column 'Participant id'")
+    cells = [(number, cell) for number, row in rows for cell in row]
     if spaced := next((cell for cell in cells if " " in cell[1]), None):
         raise InputError(
-            f"line {spaced[0]} may be a title, or several IDs; give one ID a line, under the "
+            f"row {spaced[0]} may be a title, or several IDs; give one ID a line, under the "
             "heading 'Participant id'"
         )
     numbered = [any(map(str.isdigit, cell)) for _, cell in cells]
     if numbered[1:] and all(numbered[1:]) and not numbered[0]:
         raise InputError(
-            f"line {cells[0][0]} may be a title, or an ID; put the heading 'Participant id' "
+            f"row {cells[0][0]} may be a title, or an ID; put the heading 'Participant id' "
             "directly above the first ID"
         )
     return cells
 
 
-def _checked(line: int, cell: str) -> str:
+def _checked(number: int, cell: str) -> str:
     if ROUNDED.fullmatch(cell):
         raise InputError(
-            f"line {line}: a spreadsheet has rounded an ID to {cell}; use the original"
+            f"row {number}: a spreadsheet has rounded an ID to {cell}; use the original"
         )
     if not LABEL.fullmatch(found := restore(cell)):
-        raise InputError(f"line {line}: {cell[:40]!r} is not an ID")
+        raise InputError(f"row {number}: {cell[:40]!r} is not an ID")
     return re.sub(r"^(\d+)\.0+$", r"\1", found)

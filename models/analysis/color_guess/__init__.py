@@ -1,6 +1,6 @@
 """The colour game's analysis."""
 
 from models.analysis.color_guess.analysis import analyse
-from models.analysis.color_guess.export import LAYOUTS, NETWORKS
+from models.analysis.color_guess.export import LAYOUTS
 
-__all__ = ["LAYOUTS", "NETWORKS", "analyse"]
+__all__ = ["LAYOUTS", "analyse"]

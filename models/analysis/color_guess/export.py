@@ -13,7 +13,7 @@ from models.spreadsheet import restore
 PROPOSALS = Layout("color_guess_proposals.csv", ("proposal", "code"))
 GAMES = Layout("color_guess_games.csv", ("colors", "board"))
 CLUES = Layout("color_guess_clues.csv", ("clue", "seat"))
-NETWORKS = Layout("networks.csv", ("seat_a", "seat_b"))
+NETWORKS = Layout("networks.csv", ("seat_a", "seat_b"), shared=True)
 LAYOUTS = (PROPOSALS, GAMES, CLUES, NETWORKS)
 
 GROUP = ["session", "group"]
@@ -66,8 +66,7 @@ def read_clues(table: Table) -> pd.DataFrame:
 
 def read_networks(table: Table) -> pd.DataFrame:
     """The name game shares this table, and leaves `game` empty."""
-    ours = table.numbers("game").notna()
-    table = Table(table.path, table.layout, table.cells[ours])
+    table = table.only(table.numbers("game").notna())
     return _board(table).assign(seat_a=table.integers("seat_a"), seat_b=table.integers("seat_b"))
 
 

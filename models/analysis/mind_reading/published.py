@@ -1,6 +1,7 @@
 """Reads the data/MR folder of github.com/scaplan/name-game: a row per person, a file per length."""
 
 import re
+from pathlib import Path
 
 import pandas as pd
 
@@ -56,19 +57,21 @@ def _guess_columns(table: Table) -> list[str]:
     table.require(counter == counter.iloc[0], "the column round differs from the first row's")
     rounds = int(counter.iloc[0]) - 1
     if len(found) != rounds or any(number != n for n, (number, _) in enumerate(found, 1)):
-        raise InputError(f"{table.path} needs one column for each of r1_pred to r{rounds}_pred")
+        raise InputError(f"{table.origin} needs one column for each of r1_pred to r{rounds}_pred")
     return [column for _, column in found]
 
 
 def _scripts(table: Table, rounds: int) -> dict[str, str]:
     """Each version's signals. Only a file that has its published name may do without input/."""
-    folder = table.path.parent / "input"
-    files = sorted(folder.glob(f"{rounds}_*.csv"))
-    if not files and PUBLISHED_FILES.get(table.path.stem) == str(rounds):
+    folder = table.origin.parent / "input" if isinstance(table.origin, Path) else None
+    files = sorted(folder.glob(f"{rounds}_*.csv")) if folder else []
+    if not files and PUBLISHED_FILES.get(table.name) == str(rounds):
         return {str(n): signals for n, signals in enumerate(PUBLISHED[str(rounds)], 1)}
+    if not folder:
+        raise InputError(f"{table.name} does not say which signals were shown; give its file")
     if len(files) != 1:
         raise InputError(
-            f"{table.path} does not say which signals were shown: "
+            f"{table.origin} does not say which signals were shown: "
             f"{folder} needs exactly one file named {rounds}_*.csv, and has {len(files)}"
         )
     grid = read_grid(files[0])

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from models.analysis.name_game.long_table import mapped_layout
 from models.analysis.name_game.reading import LAYOUTS
 from models.analysis.options import Options
 from models.analysis.results import Results
 from models.analysis.tables import Table
 
-__all__ = ["LAYOUTS", "analyse"]
+__all__ = ["LAYOUTS", "analyse", "mapped_layout"]
 
 
 def analyse(tables: Sequence[Table], options: Options) -> Results:

@@ -14,7 +14,7 @@ REQUIRED = ("player", "round", "name", "partner_name")
 OPTIONAL = ("group", "partner", "role")
 
 
-def layout(columns: Mapping[str, str]) -> Layout:
+def mapped_layout(columns: Mapping[str, str]) -> Layout:
     for key in columns:
         if key not in REQUIRED + OPTIONAL:
             raise InputError(f"--columns has no {key!r}; {did_you_mean(key, REQUIRED + OPTIONAL)}")
@@ -35,7 +35,7 @@ def read_moves(
     moves = pd.DataFrame(
         {
             "source": "external",
-            "network": table.path.stem,
+            "network": table.name,
             "player": table.codes(column["player"]),
             "round": table.integers(column["round"]),
             "name": table.parse(column["name"], name),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from models.analysis.name_game import export, long_table, published
 from models.analysis.name_game.moves import MOVE, PLAYER
 from models.analysis.options import Options
 from models.analysis.pooling import choose_source, pool, require_agreement
-from models.analysis.tables import Layout, Table, read_table
+from models.analysis.tables import Layout, Table, read_table, with_rows
 from models.errors import InputError
 
 Reader = Callable[[Table], pd.DataFrame]
@@ -29,7 +30,7 @@ def read_moves(tables: Sequence[Table], options: Options) -> tuple[pd.DataFrame,
     mapped = partial(long_table.read_moves, columns=options.columns, missing=options.missing)
     own = [table for table in tables if table.layout not in NETWORKS]
     if not own:
-        raise InputError(f"{tables[0].path} only describes networks; give the table of moves too")
+        raise InputError(f"{tables[0].origin} only describes networks; give the table of moves too")
     moves = pool(own, lambda table: MOVES.get(table.layout, mapped)(table))
     require_agreement(moves, MOVE, ["source", "human", "name", "partner_name"])
     moves = moves.drop_duplicates(MOVE)
@@ -46,9 +47,7 @@ def read_moves(tables: Sequence[Table], options: Options) -> tuple[pd.DataFrame,
 
 def read_stated(tables: Sequence[Table]) -> pd.DataFrame:
     """What the files say about each network, beyond its moves. It may be nothing."""
-    own = [table for table in tables if table.layout in NETWORKS]
-    if not own:
-        own = _beside([table for table in tables if table.layout == published.INTERACTIONS])
+    own = with_rows(tables, *NETWORKS) or _beside(with_rows(tables, published.INTERACTIONS))
     if not own:
         return pd.DataFrame(index=pd.Index([], name="network"))
     stated = pool(own, lambda table: NETWORKS[table.layout](table))
@@ -57,6 +56,7 @@ def read_stated(tables: Sequence[Table]) -> pd.DataFrame:
 
 
 def _beside(tables: Sequence[Table]) -> list[Table]:
-    paths = {table.path.with_name(published.FLIPPING_FILE) for table in tables}
+    files = [table.origin for table in tables if isinstance(table.origin, Path)]
+    paths = {file.with_name(published.FLIPPING_FILE) for file in files}
     found = [read_table(path, [published.FLIPPING]) for path in paths if path.is_file()]
     return [table for table in found if table and len(table.cells)]

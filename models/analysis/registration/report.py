@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from types import ModuleType
 
 import numpy as np
@@ -17,17 +16,17 @@ from models.analysis.registration.protocol import Array, Protocol
 from models.analysis.registration.sample import Sample
 from models.analysis.registration.sessions import SESSIONS
 from models.analysis.results import Caption, Results
-from models.analysis.tables import find_tables
+from models.analysis.tables import Data, find_tables, with_rows
 from models.errors import InputError
 from models.predictions.frozen import Frozen
 from models.version import VERSION
 
 
 def compare_registered(
-    path: Path, frozen: Frozen, protocol: Protocol, analysis: ModuleType, options: Options
+    data: Data, frozen: Frozen, protocol: Protocol, analysis: ModuleType, options: Options
 ) -> Results:
     check_unrecorded_rules(frozen, protocol)
-    tables, _ = find_tables(path, [SESSIONS, *analysis.LAYOUTS, PARTICIPANTS])
+    tables, _ = find_tables(data, [SESSIONS, *analysis.LAYOUTS, PARTICIPANTS])
     sample = Sample(tables, frozen, protocol, options.source)
     tests, deviations = verdict.judge_models(protocol, sample.planned), sample.deviations()
     status, standing = _status(sample, deviations)
@@ -146,7 +145,7 @@ def _add_other_samples(results: Results, sample: Sample) -> None:
 
 
 def _add_exploration(results: Results, sample: Sample, game: ModuleType, options: Options) -> None:
-    tables = [table for table in sample.tables if table.layout in game.LAYOUTS]
+    tables = with_rows(sample.tables, *game.LAYOUTS)
     try:
         found = game.analyse(tables, replace(options, learner=sample.protocol.plan.learner))
     except InputError as error:

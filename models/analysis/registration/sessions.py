@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from models.analysis.pooling import EXPORTED_SOURCES, pool, require_agreement
-from models.analysis.tables import Layout, Table
+from models.analysis.tables import Layout, Table, with_rows
 from models.errors import InputError
 from models.predictions.frozen import Frozen, departures
 from models.spreadsheet import restore
@@ -24,7 +24,7 @@ def read_sessions(
 
     Only if none records the file's hash are the study's other sessions analysed.
     """
-    rows = pool([table for table in tables if table.layout == SESSIONS], _read)
+    rows = pool(with_rows(tables, SESSIONS), _read)
     require_agreement(rows, ["session"], ["source", "preregistration", "settings"])
     rows = rows.drop_duplicates("session").reset_index(drop=True)
     rows["registered"] = rows["preregistration"] == frozen["hash"]
@@ -58,9 +58,7 @@ def read_sessions(
 def only(tables: Sequence[Table], sessions: set[str]) -> list[Table]:
     """The tables that have rows of these sessions, cut down to them."""
     cut = [
-        Table(table.path, table.layout, table.cells[table.codes("session").isin(sessions)])
-        for table in tables
-        if len(table.cells)
+        table.only(table.codes("session").isin(sessions)) for table in tables if len(table.cells)
     ]
     return [table for table in cut if len(table.cells)]
 

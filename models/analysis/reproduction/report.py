@@ -16,7 +16,7 @@ from models.analysis.options import Options
 from models.analysis.reproduction import choices, colors, dynamics, figures, final_answers
 from models.analysis.reproduction.claims import STANDARD_ERRORS, Claim
 from models.analysis.results import Results
-from models.analysis.tables import Table, find_tables
+from models.analysis.tables import Table, find_tables, with_rows
 from models.errors import InputError
 from models.simulation.batches import check_effort
 
@@ -93,9 +93,11 @@ def _find_data(folder: Path) -> tuple[Path, list[Table]]:
         raise InputError(f"there is no folder {folder}")
     data = folder / "data" if (folder / "data" / "MR").is_dir() else folder
     layouts = [published.INTERACTIONS, published.FLIPPING]
-    tables = [table for table in find_tables(data, layouts)[0] if len(table.cells)]
-    lacking = [kind.name for kind in layouts if all(table.layout != kind for table in tables)]
-    if lacking := lacking + ["the folder MR"] * (not (data / "MR").is_dir()):
+    tables = with_rows(find_tables(data, layouts)[0], *layouts)
+    lacking = [kind.name for kind in layouts if not with_rows(tables, kind)]
+    if not (data / "MR").is_dir():
+        lacking.append("the folder MR")
+    if lacking:
         raise InputError(
             f"{folder} lacks {' and '.join(lacking)}; "
             "give a clone of github.com/scaplan/name-game, or its data folder"
