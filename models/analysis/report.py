@@ -8,8 +8,6 @@ from html import escape
 from io import BytesIO
 from pathlib import Path
 
-import pandas as pd
-
 from models.analysis.results import Results
 from models.errors import InputError
 from models.spreadsheet import protect
@@ -17,8 +15,6 @@ from models.version import VERSION
 
 PAGE = "report.html"
 FORMATS = ("svg", "pdf", "png")
-FOLDED_FROM = 25  # rows
-MAX_ROWS = 2000  # in the page; a longer table is only in its file
 
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2330; max-width: 74rem;
@@ -101,10 +97,7 @@ def _page(results: Results, drawings: dict[str, bytes]) -> str:
             '<!doctype html><html lang="en"><meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"<title>{title}</title><style>{STYLE}</style><main><h1>{title}</h1>",
-            f'<p class="warning">{escape(results.warning)}</p>' if results.warning else "",
-            f'<p class="headline">{escape(results.headline)}</p><ul>',
-            *(f"<li>{escape(note)}</li>" for note in results.notes),
-            "</ul>",
+            results.opening_html(),
             *(_part(results, name, drawings) for name in results.captions),
             f"</main><footer>Made by coordlab {VERSION}.</footer></html>",
         ]
@@ -115,7 +108,7 @@ def _part(results: Results, name: str, drawings: dict[str, bytes]) -> str:
     if name in drawings:
         return _figure(results, name, drawings[name])
     if name in results.tables:
-        return _table(results, name)
+        return results.table_html(name, f"tables/{name}.csv")
     section = results.captions[name]
     heading = f'<h2 class="section">{escape(section.title)}</h2>' if section.title else ""
     return heading + "".join(f"<p>{escape(line)}</p>" for line in section.text.splitlines() if line)
@@ -127,18 +120,3 @@ def _figure(results: Results, name: str, svg: bytes) -> str:
         f'<figure><img alt="{escape(results.heading(name))}" src="{address}">'
         f'<figcaption class="caption">{escape(results.captions[name].text)}</figcaption></figure>'
     )
-
-
-def _table(results: Results, name: str) -> str:
-    table = results.readable(name)
-    if len(table) > MAX_ROWS:
-        where = f"Its {len(table):,} rows are in tables/{name}.csv."
-        return f'<h2>{escape(results.heading(name))}</h2><p class="caption">{escape(where)}</p>'
-    with pd.option_context("display.max_colwidth", None):
-        html = table.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format)
-    prose = " prose" * table.select_dtypes("number").empty
-    html = f'<div class="scroll{prose}" tabindex="0">{html}</div>'
-    if len(table) >= FOLDED_FROM:
-        html = f"<details><summary>Show {len(table)} rows</summary>{html}</details>"
-    caption = f'<p class="caption">{escape(results.captions[name].text)}</p>'
-    return f"<h2>{escape(results.heading(name))}</h2>{caption}{html}"

@@ -1,10 +1,16 @@
 """One look for all figures. A series has its own marker and dashes, as well as its colour."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    import matplotlib.axes
+    import matplotlib.figure
+
+# Named without being imported: matplotlib is slow to load, and most comparisons draw nothing.
+Axes: TypeAlias = "matplotlib.axes.Axes"
+Figure: TypeAlias = "matplotlib.figure.Figure"
+Draw: TypeAlias = Callable[[Figure], None]  # fills an empty figure
 
 INK = "#1c2330"
 SHADE = "#eceef2"
@@ -42,18 +48,35 @@ _SETTINGS: Any = {
 }
 
 
-def series(index: int) -> dict[str, Any]:
+def series(index: int, **changes: Any) -> dict[str, Any]:
     color, marker, linestyle = _SERIES[index % len(_SERIES)]
-    return {"color": color, "marker": marker, "linestyle": linestyle}
+    return {"color": color, "marker": marker, "linestyle": linestyle} | changes
 
 
-def styled_figure(draw: Callable[["Figure"], None], title: str, warning: str = "") -> "Figure":
+def look(model: str, models: Iterable[str] = (), **changes: Any) -> dict[str, Any]:
+    """A model keeps its colour and marker in every figure."""
+    known = list(dict.fromkeys([*LABELS, *models]))
+    return series(known.index(model), label=LABELS.get(model, model)) | changes
+
+
+def panels(figure: Figure, size: tuple[float, float], count: int = 1, **shared: Any) -> list[Axes]:
+    """Size the figure, in inches, and fill it with a row of panels."""
+    figure.set_size_inches(size)
+    return list(figure.subplots(1, count, squeeze=False, **shared).flat)
+
+
+def legend(figure: Figure, axes: Axes, **changes: Any) -> None:
+    """One panel's legend, for the whole figure."""
+    layout: dict[str, Any] = {"loc": "outside lower center", "ncols": 7, "columnspacing": 1}
+    figure.legend(*axes.get_legend_handles_labels(), **layout | changes)
+
+
+def styled_figure(draw: Draw, title: str, warning: str = "") -> Figure:
     """The warning is part of the title, so that it goes wherever the figure is pasted."""
-    from matplotlib import rc_context  # slow to load, and most comparisons draw nothing
-    from matplotlib.figure import Figure
+    import matplotlib.figure
 
-    with rc_context(_SETTINGS):
-        figure = Figure(layout="constrained")
+    with matplotlib.rc_context(_SETTINGS):
+        figure = matplotlib.figure.Figure(layout="constrained")
         draw(figure)
         figure.suptitle(f"{title}\n{warning}".strip(), fontsize=15, fontweight="bold")
     return figure

@@ -2,17 +2,13 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from models.analysis.results import Results
-from models.analysis.style import series
+from models.analysis.style import Axes, Figure, legend, series
 from models.simulation.sweep import Row, Sweep, groups
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 MAX_PANELS = 24
 COLUMNS = 3
@@ -30,7 +26,7 @@ def sweep_results(sweep: Sweep) -> Results:
     return results
 
 
-def _draw(sweep: Sweep, measure: str, figure: "Figure") -> None:
+def _draw(sweep: Sweep, measure: str, figure: Figure) -> None:
     """The number with most values runs across, the first other setting tells lines apart."""
     across = max(sweep.varied or ["model"], key=partial(_fitness_for_axis, sweep.rows))
     others = [name for name in sweep.varied if name != across]
@@ -55,14 +51,14 @@ def _draw(sweep: Sweep, measure: str, figure: "Figure") -> None:
     for axes in grid[:, 0]:
         axes.set_ylabel(_words(measure))
     if by_line:
-        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside right center")
+        legend(figure, grid[0, 0], loc="outside right center", ncols=1)
 
 
 def _fitness_for_axis(rows: list[Row], name: str) -> tuple[bool, int]:
     return not isinstance(rows[0][name], str), len(groups(rows, [name]))
 
 
-def _line(axes: "Axes", rows: list[Row], across: str, measure: str, **style: Any) -> None:
+def _line(axes: Axes, rows: list[Row], across: str, measure: str, **style: Any) -> None:
     named = isinstance(rows[0][across], str) or len(rows) == 1
     table = pd.DataFrame(rows if named else sorted(rows, key=lambda row: row[across]))
     low, high = table[f"{measure}_low"], table[f"{measure}_high"]

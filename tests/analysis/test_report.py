@@ -27,6 +27,16 @@ def test_a_rehearsals_report_is_complete_marked_and_harmless(cli, game, save, tm
     assert cli("compare", tmp_path, "--json")[1] == before
 
 
+def test_a_notebook_shows_the_results_with_peoples_text_escaped(game, save, tmp_path):
+    save(game("a", "RRRR", source="pilot", condition="<script>"))
+    (tmp_path / "r&d.csv").write_text("mine")
+    results = coordlab.compare(tmp_path)
+    html = results._repr_html_()
+    assert "<script>" not in html and "&lt;script&gt;" in html and "r&amp;d.csv" in html
+    assert results.warning in html and html.count("<table") == len(results.printed)
+    assert results.headline in repr(results) and len(repr(results).splitlines()) == 5
+
+
 def test_nothing_is_overwritten_unasked(game, save, tmp_path):
     path = save(game("a", "RRRR"))
     mine = tmp_path / "out" / "tables" / "rounds.csv"

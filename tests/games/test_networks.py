@@ -1,6 +1,7 @@
 from random import Random
 
 import networkx as nx
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,6 +66,32 @@ def test_an_unclear_edge_list_is_refused(tmp_path, text, message):
     (tmp_path / "edges.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_edge_list(tmp_path / "edges.csv")
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {0: [0, 1, 2], 1: [1, 2, 3]},
+        {"Target": [1.0, 2.0, 3.0], "note": ["a, b", "", None], "Source": [2, 3, 10]},
+        {"seat_a": pd.array([1, 2, 3]), "seat_b": pd.array([2, 3, 4])},
+    ],
+)
+def test_a_dataframe_is_an_edge_list(columns):
+    assert read_edge_list(pd.DataFrame(columns)) == [[1, 2], [2, 3], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([], "needs rows"),
+        ([[1, 2, 3]], "source and target"),
+        ([[1, 2], [2, None]], "row 1: expected two seat numbers"),
+        ([[1, 1]], "its own neighbour"),
+    ],
+)
+def test_an_unclear_dataframe_of_edges_is_refused(rows, message):
+    with pytest.raises(InputError, match=message):
+        read_edge_list(pd.DataFrame(rows))
 
 
 def test_a_study_takes_its_size_from_its_edge_list(tmp_path):

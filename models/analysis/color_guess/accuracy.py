@@ -13,16 +13,16 @@ from models.analysis.color_guess.arrays import (
 )
 from models.analysis.color_guess.clustering import by_player, share_over_time
 from models.analysis.color_guess.export import BOARD, GAMES, GROUP
-from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.sample import Boards
 from models.analysis.color_guess.significance import mann_whitney, student, wilcoxon
 
 
-def scores(people: Sample) -> Array:
+def scores(people: Boards) -> Array:
     """Right positions of each seat at each moment. Having no code yet scores 0."""
     return held(right_positions(people).sum(axis=1), latest(people))
 
 
-def over_time(people: Sample) -> pd.DataFrame:
+def over_time(people: Boards) -> pd.DataFrame:
     curves = []
     for network, part in sorted(people.split("network")):
         curve = share_over_time("accuracy", part, right_positions(part)).drop(columns="positions")
@@ -33,7 +33,7 @@ def over_time(people: Sample) -> pd.DataFrame:
     return pd.concat(curves)
 
 
-def topology_tests(people: Sample) -> pd.DataFrame:
+def topology_tests(people: Boards) -> pd.DataFrame:
     """Mann-Whitney sets seats against seats. Wilcoxon pairs each player's two means.
 
     Neighbours are not independent, as those tests assume, so a t test compares whole games too.
@@ -62,7 +62,7 @@ def summarise_tests(tests: pd.DataFrame) -> pd.DataFrame:
     return summary.rename_axis("test").reset_index()
 
 
-def by_game(people: Sample) -> pd.DataFrame:
+def by_game(people: Boards) -> pd.DataFrame:
     """Each game's end. Hamming distance is the mean over pairs of players who have a code."""
     last = latest(people)[:, -1]
     seats = people.seats.assign(submitted=last >= 0)

@@ -6,20 +6,20 @@ import pandas as pd
 from models.analysis.color_guess.arrays import moments
 from models.analysis.color_guess.clustering import ratio
 from models.analysis.color_guess.export import BOARD, GAMES, GROUP
-from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.sample import Boards
 from models.analysis.color_guess.significance import wilcoxon
 
 STEPS_PER_BIN = 5
 
 
-def gaps(people: Sample) -> pd.DataFrame:
+def gaps(people: Boards) -> pd.DataFrame:
     """A row for each pair of consecutive proposals, with its seat's details."""
     steps = people.proposals.groupby("at")[["proposal", "seconds"]].diff()
     later = people.proposals[steps["proposal"] == 1].assign(gap=steps["seconds"])
     return later[["at", "gap"]].join(people.seats, on="at").dropna(subset="gap")
 
 
-def exponential_fits(people: Sample) -> pd.DataFrame:
+def exponential_fits(people: Boards) -> pd.DataFrame:
     """The paper's estimate is the mean gap. That misses the long gaps which the clock cuts off."""
     seats, between = people.seats, gaps(people)
     counts = np.bincount(between["at"], minlength=len(seats))
@@ -33,21 +33,21 @@ def exponential_fits(people: Sample) -> pd.DataFrame:
     return table.assign(rate=1 / table["mean_gap"], gaps=len(between))
 
 
-def gap_distribution(people: Sample) -> pd.DataFrame:
+def gap_distribution(people: Boards) -> pd.DataFrame:
     lengths, seconds = np.sort(gaps(people)["gap"]), moments(people)
     longer = len(lengths) - np.searchsorted(lengths, seconds, side="right")
     table = pd.DataFrame({"seconds": seconds, "share_longer": longer / max(len(lengths), 1)})
     return table[longer > 0]
 
 
-def proposals_over_time(people: Sample) -> pd.DataFrame:
+def proposals_over_time(people: Boards) -> pd.DataFrame:
     edges = moments(people)[::STEPS_PER_BIN]
     counts, _ = np.histogram(people.proposals["seconds"].clip(upper=edges[-1]), edges)
     games = people.seats.groupby(BOARD).ngroups
     return pd.DataFrame({"start": edges[:-1], "end": edges[1:], "per_game": counts / games})
 
 
-def automata_gaps(people: Sample) -> pd.DataFrame:
+def automata_gaps(people: Boards) -> pd.DataFrame:
     """Gaps in each group's first game against automata, and in its last."""
     alone = people.only(people.seats["network"] == "automata")
     games = alone.seats.groupby(GROUP)["game"]
@@ -60,8 +60,10 @@ def automata_gaps(people: Sample) -> pd.DataFrame:
 def adaptation(between: pd.DataFrame) -> pd.DataFrame:
     """Each session, after all of them together if there are several."""
     sessions = [(str(name), rows) for name, rows in between.groupby("session")]
+    if len(sessions) > 1:
+        sessions.insert(0, ("all", between))
     parts = []
-    for session, rows in [("all", between)] * (len(sessions) > 1) + sessions:
+    for session, rows in sessions:
         stages = np.column_stack([rows["stage"] == "first", rows["stage"] == "last"])
         table = ratio("mean_gap", stages * rows[["gap"]].to_numpy(), stages, rows["player"])
         pairs = paired_gaps(rows)

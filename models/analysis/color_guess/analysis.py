@@ -11,7 +11,7 @@ from models.analysis.color_guess.choices import Choices, tally
 from models.analysis.color_guess.export import BOARD, CLUES, GAMES, NETWORKS
 from models.analysis.color_guess.fitting import all_fits, fit
 from models.analysis.color_guess.outcome_sections import Section, add_outcomes
-from models.analysis.color_guess.sample import Sample, read_sample
+from models.analysis.color_guess.sample import Boards, read_sample
 from models.analysis.options import Options
 from models.analysis.results import Results
 from models.analysis.tables import Table
@@ -51,7 +51,8 @@ def analyse(tables: Sequence[Table], options: Options) -> Results:
     shared = sample.only((sample.seats["network"] != "automata") & sample.seats["finished"])
     designs = list(shared.split("design"))
     for number, (design, games) in enumerate(designs, 1):
-        section = Section(results, f"_{number}" * (number > 1), f": {design}" * (len(designs) > 1))
+        suffix = f"_{number}" if number > 1 else ""
+        section = Section(results, suffix, f": {design}" if len(designs) > 1 else "")
         add_outcomes(section, games, rules, options.seed)
     if len(designs) > 1:
         results.notes.append("Games with different settings are scored apart, and fitted together.")
@@ -103,7 +104,7 @@ def _add_fits(results: Results, choices: Choices) -> list[ColorRule]:
     return [*rules.values(), choices.measured_rule()]
 
 
-def _add_fits_by_kind(results: Results, people: Sample) -> None:
+def _add_fits_by_kind(results: Results, people: Boards) -> None:
     rows = [
         {"network": network, "design": design, "choices": choices.total} | fit(choices)
         for network, games in sorted(people.split("network"))
@@ -114,7 +115,7 @@ def _add_fits_by_kind(results: Results, people: Sample) -> None:
     results.add_table("fits_by_kind", pd.DataFrame(rows), title, text, printed=False)
 
 
-def _add_adaptation(results: Results, people: Sample) -> None:
+def _add_adaptation(results: Results, people: Boards) -> None:
     between = activity.automata_gaps(people)
     if between["stage"].nunique() < 2:
         return
@@ -137,16 +138,15 @@ def _headline(found: dict[str, float]) -> str:
     counts = f"{found['choices']:,} choices (players: {found['players']:,})"
     if math.isnan(found["s"]):
         return f"The {counts} are too few, or too uniform, to settle s and a."
-    parts = [
-        f"{name} = {found[name]:.3f}"
-        + f" (95% CI {found[f'{name}_low']:.3f} to {found[f'{name}_high']:.3f})"
-        * (found[f"{name}_low"] >= 0)
-        for name in "sa"
-    ]
+    parts = []
+    for name in "sa":
+        low, high = found[f"{name}_low"], found[f"{name}_high"]
+        interval = "" if math.isnan(low) else f" (95% CI {low:.3f} to {high:.3f})"
+        parts.append(f"{name} = {found[name]:.3f}{interval}")
     return f"The Bayesian rule fits {counts} best with {' and '.join(parts)}."
 
 
-def _notes(sample: Sample, people: Sample) -> list[str]:
+def _notes(sample: Boards, people: Boards) -> list[str]:
     notes = [f"Without {layout.name}, {WITHOUT[layout]}." for layout in sample.missing]
     if {GAMES, CLUES} <= set(sample.missing):
         notes.append("Without both, a game that was cut short cannot be told from a finished one.")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.sample import Boards
 from models.colors.clues import UNKNOWN
 
 Array = NDArray[Any]
@@ -19,24 +19,24 @@ def letters(codes: "pd.Series[str]", width: int) -> Array:
     return np.array(codes.tolist(), f"S{width}").view(np.uint8).reshape(len(codes), width)
 
 
-def proposed(sample: Sample) -> Array:
+def proposed(sample: Boards) -> Array:
     return letters(sample.proposals["code"], sample.seats["length"].max())
 
 
-def of_seats(sample: Sample, column: str) -> Array:
+def of_seats(sample: Boards, column: str) -> Array:
     return letters(sample.seats[column], sample.seats["length"].max())
 
 
-def right_positions(sample: Sample) -> Array:
+def right_positions(sample: Boards) -> Array:
     """For each proposal and position, whether it is right."""
     return np.asarray(proposed(sample) == of_seats(sample, "secret")[sample.proposals["at"]])
 
 
-def moments(sample: Sample) -> Array:
+def moments(sample: Boards) -> Array:
     return np.linspace(0, sample.seats["duration"].max(), STEPS + 1)
 
 
-def latest(sample: Sample) -> Array:
+def latest(sample: Boards) -> Array:
     """For each seat and moment, the row of its latest proposal, or -1 before its first."""
     step = np.searchsorted(moments(sample), sample.proposals["seconds"]).clip(max=STEPS)
     rows = np.full((len(sample.seats), STEPS + 1), -1, np.int32)

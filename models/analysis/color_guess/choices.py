@@ -8,7 +8,7 @@ import pandas as pd
 from models.analysis.color_guess.arrays import DOT, Array, letters, of_seats, proposed
 from models.analysis.color_guess.clustering import ratio
 from models.analysis.color_guess.export import CLUES
-from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.sample import Boards
 from models.colors.rules import ColorRule
 
 KINDS = ("stay", "switch")
@@ -60,7 +60,7 @@ class Choices:
         return ColorRule("measured", stay=stay, switch=switch)
 
 
-def tally(people: Sample) -> Choices | None:
+def tally(people: Boards) -> Choices | None:
     """None if nobody made such a choice."""
     parts = [part for _, alike in people.split("length") for _, part in alike.split("colors")]
     counted = [_count(part) for part in parts if len(part.proposals)]
@@ -88,7 +88,7 @@ def tally(people: Sample) -> Choices | None:
     )
 
 
-def _count(people: Sample) -> pd.DataFrame:
+def _count(people: Boards) -> pd.DataFrame:
     """How often each player went from one colour to another, beside each set of counts."""
     colors, length = people.seats["colors"].iloc[0], people.seats["length"].iloc[0]
     proposals, codes = people.proposals, proposed(people)

@@ -6,7 +6,7 @@ import scipy
 
 from models.analysis.color_guess.arrays import Array, held, latest, moments
 from models.analysis.color_guess.export import BOARD
-from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.sample import Boards
 from models.shares import ALPHA
 
 
@@ -44,7 +44,7 @@ def ratio(
 
 
 def share_over_time(
-    name: str, people: Sample, hits: Array, counted: Array | None = None
+    name: str, people: Boards, hits: Array, counted: Array | None = None
 ) -> pd.DataFrame:
     """At each moment, the share of hits among the positions that are counted, or among all.
 

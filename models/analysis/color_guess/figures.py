@@ -1,18 +1,15 @@
 """The colour game's figures, after the paper's."""
 
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from models.analysis.color_guess.choices import KINDS, Choices
 from models.analysis.color_guess.fitting import rmse_surface
-from models.analysis.style import INK, OBSERVED, series
+from models.analysis.style import INK, OBSERVED, Axes, Figure, legend, panels, series
 from models.shares import ALPHA
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 TIME = "Seconds since the clue disappeared"
 GREY = "#9aa1ad"
@@ -30,10 +27,11 @@ PAINTS = {
     "B": ("Blue", "#0072b2", "s"),
     "Y": ("Yellow", "#e6a800", "^"),
 }
+_legend = partial(legend, ncols=4, columnspacing=2)
 
 
 def draw_activity(
-    longer: pd.DataFrame, mean_gap: float, bins: pd.DataFrame, figure: "Figure"
+    longer: pd.DataFrame, mean_gap: float, bins: pd.DataFrame, figure: Figure
 ) -> None:
     gaps, counts = _panels(figure, 2)
     seconds = longer["seconds"]
@@ -50,7 +48,7 @@ def draw_activity(
     counts.legend(loc="upper right")
 
 
-def draw_adaptation(table: pd.DataFrame, pairs: pd.DataFrame, figure: "Figure") -> None:
+def draw_adaptation(table: pd.DataFrame, pairs: pd.DataFrame, figure: Figure) -> None:
     (axes,) = _panels(figure, 1)
     shown = pairs.head(200).to_numpy().T
     axes.plot([0, 1], shown, color=GREY, alpha=0.5, lw=1)
@@ -64,9 +62,9 @@ def draw_adaptation(table: pd.DataFrame, pairs: pd.DataFrame, figure: "Figure") 
 
 
 def draw_accuracy(
-    curves: pd.DataFrame, length: int, tests: pd.DataFrame | None, figure: "Figure"
+    curves: pd.DataFrame, length: int, tests: pd.DataFrame | None, figure: Figure
 ) -> None:
-    axes, *others = _panels(figure, 1 + (tests is not None))
+    axes, *others = _panels(figure, 1 if tests is None else 2)
     for index, (network, curve) in enumerate(curves.groupby("network")):
         _band(axes, curve, "accuracy", **_line(index), label=NETWORKS[str(network)])
     axes.set(ylim=(0, length), ylabel="Right positions")
@@ -81,10 +79,10 @@ def draw_accuracy(
         axes.legend(loc="upper center", ncols=3, columnspacing=1, handlelength=1.5, borderpad=0)
 
 
-def draw_distance(curves: pd.DataFrame, advantage: "pd.Series[float]", figure: "Figure") -> None:
-    axes, *others = _panels(figure, 1 + bool(len(advantage)))
+def draw_distance(curves: pd.DataFrame, advantage: "pd.Series[float]", figure: Figure) -> None:
+    axes, *others = _panels(figure, 2 if len(advantage) else 1)
     for index, (distance, curve) in enumerate(curves.groupby("distance")):
-        label = f"{distance} step{'s' * (distance != 1)} from a source"
+        label = "1 step from a source" if distance == 1 else f"{distance} steps from a source"
         _band(axes, curve, "share_right", **_line(index), label=label)
     axes.set(ylim=(0, 1), ylabel="Share of positions that are right")
     axes.legend(loc="lower right")
@@ -96,7 +94,7 @@ def draw_distance(curves: pd.DataFrame, advantage: "pd.Series[float]", figure: "
         axes.legend(loc="lower right")
 
 
-def draw_transitions(by_color: pd.DataFrame, by_kind: pd.DataFrame, figure: "Figure") -> None:
+def draw_transitions(by_color: pd.DataFrame, by_kind: pd.DataFrame, figure: Figure) -> None:
     colors, kinds = _panels(figure, 2)
     groups = by_color.groupby("color")
     for index, (letter, rows) in enumerate(groups):
@@ -105,20 +103,20 @@ def draw_transitions(by_color: pd.DataFrame, by_kind: pd.DataFrame, figure: "Fig
         nudged = rows["neighbors"] + 0.07 * (index - (groups.ngroups - 1) / 2)
         _points(colors, nudged, rows, "share", color=color, marker=marker, lw=1.2, label=name)
     for index, kind in enumerate(KINDS):
-        rows, style = by_kind[by_kind["kind"] == kind], series(index) | {"linestyle": "none"}
+        rows, style = by_kind[by_kind["kind"] == kind], series(index, linestyle="none")
         label = ("Keeping it", "Changing to it")[index]
         _points(kinds, rows["neighbors"], rows, "share", **style, label=label)
         if "bayes" in rows:
-            label = "Bayes, fitted" * index
+            label = "Bayes, fitted" if kind == KINDS[-1] else ""
             kinds.plot(rows["neighbors"], rows["bayes"], color=INK, ls="--", lw=1.2, label=label)
     for axes, text in (colors, "Chance of choosing it"), (kinds, "Chance"):
         axes.set(xlabel="Neighbours showing a colour", ylabel=text, ylim=(0, 1.02))
         axes.locator_params(axis="x", integer=True)
     colors.legend(loc="upper left")
-    _legend(figure, kinds, "outside right center", columns=1)
+    _legend(figure, kinds, loc="outside right center", ncols=1)
 
 
-def draw_fit(choices: Choices, fits: pd.DataFrame, figure: "Figure") -> None:
+def draw_fit(choices: Choices, fits: pd.DataFrame, figure: Figure) -> None:
     flat, full = _panels(figure, 2)
     best = fits.set_index(["model", "method"]).to_dict("index")
     s, a = (np.linspace(0.02, 1, 30) * max(1, 1.5 * fits[name].max()) for name in "sa")
@@ -139,44 +137,37 @@ def draw_fit(choices: Choices, fits: pd.DataFrame, figure: "Figure") -> None:
     _legend(figure, full)
 
 
-def draw_reruns(curves: pd.DataFrame, length: int, figure: "Figure") -> None:
+def draw_reruns(curves: pd.DataFrame, length: int, figure: Figure) -> None:
     networks = curves.groupby("network")
-    panels = _panels(figure, networks.ngroups)
-    for axes, (network, curve) in zip(panels, networks, strict=True):
+    row = _panels(figure, networks.ngroups)
+    for axes, (network, curve) in zip(row, networks, strict=True):
         _band(axes, curve, "observed", color=INK, lw=3, label="Observed, 95% CI")
         for index, (model, label) in enumerate(RULES.items()):
             if model in curve:
                 axes.plot(curve["seconds"], curve[model], **_line(index), label=label)
         axes.set(title=NETWORKS[str(network)], ylim=(0, length))
-    panels[0].set_ylabel("Right positions")
-    _legend(figure, panels[0])
+    row[0].set_ylabel("Right positions")
+    _legend(figure, row[0])
 
 
-def _panels(figure: "Figure", count: int) -> list["Axes"]:
-    figure.set_size_inches(4 + 4 * count, 5.4)
-    panels = list(figure.subplots(1, count, squeeze=False).flat)
-    for axes in panels:
+def _panels(figure: Figure, count: int) -> list[Axes]:
+    row = panels(figure, (4 + 4 * count, 5.4), count)
+    for axes in row:
         axes.grid(axis="y")
-    return panels
+    return row
 
 
 def _line(index: int) -> dict[str, Any]:
-    return series(index) | {"marker": "", "lw": 2}
+    return series(index, marker="", lw=2)
 
 
-def _band(axes: "Axes", curve: pd.DataFrame, column: str, **style: Any) -> None:
+def _band(axes: Axes, curve: pd.DataFrame, column: str, **style: Any) -> None:
     seconds = curve["seconds"]
     axes.fill_between(seconds, curve["low"], curve["high"], color=style["color"], alpha=0.15, lw=0)
     axes.plot(seconds, curve[column], **style)
     axes.set(xlabel=TIME, xlim=(0, seconds.max()))
 
 
-def _points(axes: "Axes", x: Any, rows: pd.DataFrame, column: str, **style: Any) -> None:
+def _points(axes: Axes, x: Any, rows: pd.DataFrame, column: str, **style: Any) -> None:
     reach = [rows[column] - rows["low"], rows["high"] - rows[column]]
     axes.errorbar(x, rows[column], reach, capsize=3, markersize=7, **style)
-
-
-def _legend(
-    figure: "Figure", axes: "Axes", place: Any = "outside lower center", columns: int = 4
-) -> None:
-    figure.legend(*axes.get_legend_handles_labels(), loc=place, ncols=columns)

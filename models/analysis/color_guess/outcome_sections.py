@@ -10,7 +10,7 @@ import pandas as pd
 
 from models.analysis.color_guess import accuracy, activity, figures, sources
 from models.analysis.color_guess.export import CLUES, GAMES, NETWORKS
-from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.sample import Boards
 from models.analysis.results import Results
 from models.colors.rules import ColorRule
 from models.errors import InputError
@@ -36,7 +36,7 @@ class Section:
         self.results.add_figure(name + self.suffix, draw, title + self.design, text)
 
 
-def add_outcomes(add: Section, games: Sample, rules: Sequence[ColorRule], seed: int) -> None:
+def add_outcomes(add: Section, games: Boards, rules: Sequence[ColorRule], seed: int) -> None:
     stayed = (games.seats["role"] == "human") & (games.seats["left"] == np.inf)
     stayed &= games.seats.index.isin(games.proposals["at"])  # no code is not a wrong code
     people = games.only(stayed)
@@ -70,7 +70,7 @@ def add_outcomes(add: Section, games: Sample, rules: Sequence[ColorRule], seed: 
     _add_activity(add, games.people())
 
 
-def _add_accuracy(add: Section, people: Sample) -> pd.DataFrame:
+def _add_accuracy(add: Section, people: Boards) -> pd.DataFrame:
     curves = accuracy.over_time(people)
     tests = accuracy.topology_tests(people) if curves["network"].nunique() > 1 else None
     add.figure(
@@ -95,7 +95,7 @@ def _add_accuracy(add: Section, people: Sample) -> pd.DataFrame:
     return curves
 
 
-def _add_distance(add: Section, people: Sample, steps: Any) -> None:
+def _add_distance(add: Section, people: Boards, steps: Any) -> None:
     if not steps.any():
         return
     curves = sources.by_distance(people, steps)
@@ -120,7 +120,7 @@ def _add_distance(add: Section, people: Sample, steps: Any) -> None:
 
 def _add_reruns(
     add: Section,
-    games: Sample,
+    games: Boards,
     counted: "pd.Series[bool]",
     observed: pd.DataFrame,
     rules: Sequence[ColorRule],
@@ -147,7 +147,7 @@ def _add_reruns(
     add.table("reruns_curves", curves, "Re-runs over time")
 
 
-def _add_activity(add: Section, people: Sample) -> None:
+def _add_activity(add: Section, people: Boards) -> None:
     fits, longer = activity.exponential_fits(people), activity.gap_distribution(people)
     if longer.empty:
         return

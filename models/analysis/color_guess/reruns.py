@@ -7,7 +7,7 @@ import pandas as pd
 
 from models.analysis.color_guess.arrays import held, latest, moments
 from models.analysis.color_guess.export import BOARD
-from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.sample import Boards
 from models.colors.rules import ColorRule
 from models.simulation.color_boards import Board, play
 
@@ -15,12 +15,12 @@ LEAST_RUNS = 50  # of each game, as in the paper
 RUNS_IN_ALL = 2_000  # for each rule, shared among the games
 
 
-def runs_per_game(sample: Sample) -> int:
+def runs_per_game(sample: Boards) -> int:
     return max(LEAST_RUNS, RUNS_IN_ALL // sample.seats.groupby(BOARD).ngroups)
 
 
 def rerun(
-    sample: Sample, counted: "pd.Series[bool]", rules: Sequence[ColorRule], seed: int
+    sample: Boards, counted: "pd.Series[bool]", rules: Sequence[ColorRule], seed: int
 ) -> pd.DataFrame:
     """Mean right positions of the `counted` seats, by network and moment, under each rule.
 

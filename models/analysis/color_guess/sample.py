@@ -10,7 +10,7 @@ import pandas as pd
 from models.analysis.color_guess import export
 from models.analysis.color_guess.export import BOARD, CLUES, GAMES, NETWORKS, PROPOSALS, SEAT
 from models.analysis.pooling import PERSON, choose_source, pool, require_agreement
-from models.analysis.tables import Layout, Table
+from models.analysis.tables import Layout, Table, with_rows
 from models.colors.clues import UNKNOWN
 from models.errors import InputError
 
@@ -18,7 +18,7 @@ WHO = ["source", "role", "participant"]
 
 
 @dataclass(frozen=True)
-class Sample:
+class Boards:
     """`seats` has a row for each seat on each board. The rest point to its rows by position."""
 
     seats: pd.DataFrame
@@ -29,7 +29,7 @@ class Sample:
     def has(self, *layouts: Layout) -> bool:
         return not set(layouts) & set(self.missing)
 
-    def only(self, kept: "pd.Series[bool]") -> "Sample":
+    def only(self, kept: "pd.Series[bool]") -> "Boards":
         place = np.where(kept, kept.cumsum() - 1, -1)
         proposals = self.proposals.assign(at=place[self.proposals["at"]])
         links = pd.DataFrame(place[self.links.to_numpy()], columns=self.links.columns)
@@ -40,20 +40,20 @@ class Sample:
             links=links[(links >= 0).all(axis=1)],
         )
 
-    def people(self) -> "Sample":
+    def people(self) -> "Boards":
         return self.only(self.seats["role"] == "human")
 
-    def split(self, column: str) -> Iterator[tuple[str, "Sample"]]:
+    def split(self, column: str) -> Iterator[tuple[str, "Boards"]]:
         """A sample for each value in a column of `seats`, the commonest first."""
         for value in self.seats[column].value_counts().index:
             yield value, self.only(self.seats[column] == value)
 
 
-def read_sample(tables: Sequence[Table], wanted: str | None) -> tuple[Sample, str, list[str]]:
+def read_sample(tables: Sequence[Table], wanted: str | None) -> tuple[Boards, str, list[str]]:
     """The sample, its source, and notes on the sources left out."""
 
     def pooled(layout: Layout, read: Callable[[Table], pd.DataFrame]) -> pd.DataFrame | None:
-        own = [table for table in tables if table.layout == layout]
+        own = with_rows(tables, layout)
         return pool(own, read) if own else None
 
     proposals = pooled(PROPOSALS, export.read_proposals)
@@ -85,7 +85,7 @@ def read_sample(tables: Sequence[Table], wanted: str | None) -> tuple[Sample, st
     proposals = proposals[["at", "proposal", "seconds", "code", "seen"]].reset_index(drop=True)
     links = _links(index, None if NETWORKS in missing else edges)
     seats["design"] = _designs(seats, links)
-    return Sample(seats, proposals, links, missing), source, notes
+    return Boards(seats, proposals, links, missing), source, notes
 
 
 def _boards(proposals: pd.DataFrame, games: pd.DataFrame | None) -> pd.DataFrame:

@@ -6,10 +6,10 @@ import scipy
 
 from models.analysis.color_guess.arrays import DOT, Array, of_seats, proposed, right_positions
 from models.analysis.color_guess.clustering import ratio, share_over_time
-from models.analysis.color_guess.sample import Sample
+from models.analysis.color_guess.sample import Boards
 
 
-def distances(sample: Sample) -> Array:
+def distances(sample: Boards) -> Array:
     """By seat and position, steps to the nearest true clue; 0 if the seat or nobody has a clue."""
     clues, links = of_seats(sample, "clue"), sample.links
     shape = (len(clues), len(clues))
@@ -22,7 +22,7 @@ def distances(sample: Sample) -> Array:
     return np.where(clues == DOT, steps, 0)
 
 
-def by_distance(people: Sample, steps: Array) -> pd.DataFrame:
+def by_distance(people: Boards, steps: Array) -> pd.DataFrame:
     """The share of positions that are right, among players who have submitted by each moment."""
     right, curves = right_positions(people), []
     for distance in np.unique(steps[steps > 0]):
@@ -38,7 +38,7 @@ def advantage(curves: pd.DataFrame) -> "pd.Series[float]":
     return (shares[1] / shares[2].where(shares[2] > 0)).dropna()
 
 
-def clue_keeping(people: Sample) -> pd.DataFrame:
+def clue_keeping(people: Boards) -> pd.DataFrame:
     """Whether proposals keep to the clue, for true clues and conflicting ones apart."""
     rows = []
     for conflicting, part in sorted(people.split("conflicting")):

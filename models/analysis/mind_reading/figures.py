@@ -1,32 +1,28 @@
 """The final answers against the models, and the learning curves."""
 
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from models.analysis.mind_reading.reading import CELL
-from models.analysis.style import LABELS, OBSERVED, SHADE, series
+from models.analysis.style import INK, LABELS, OBSERVED, SHADE, Figure, panels, series
 from models.simulation.exact import MODELS
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MAX_PANELS = 24
 COLUMNS = 3
 
 
-def draw_answers(rows: pd.DataFrame, figure: "Figure") -> None:
+def draw_answers(rows: pd.DataFrame, figure: Figure) -> None:
     """The first row is all conditions together."""
-    figure.set_size_inches(10, 2.2 + 0.8 * len(rows))
-    axes = figure.subplots()
+    (axes,) = panels(figure, (10, 2.2 + 0.8 * len(rows)))
     y = np.arange(len(rows))
     lanes = np.linspace(-0.3, 0.3, len(MODELS) + 1)  # so that no marker hides another
     axes.axhspan(-0.5, 0.5, color=SHADE, zorder=0)
     for line in y[1:]:
         axes.axhline(line - 0.5, color="#b8bdc7", linewidth=0.6)
-    axes.barh(y, rows["high"] - rows["low"], 0.84, rows["low"], color=OBSERVED["color"], alpha=0.09)
+    axes.barh(y, rows["high"] - rows["low"], 0.84, rows["low"], color=INK, alpha=0.09)
     marks: dict[str, Any] = {"linestyle": "none", "markersize": 8, "clip_on": False, "zorder": 3}
     observed = axes.errorbar(
         rows["share"],
@@ -49,7 +45,7 @@ def draw_answers(rows: pd.DataFrame, figure: "Figure") -> None:
     _legend(figure, [observed, *predicted])
 
 
-def draw_curves(curves: pd.DataFrame, figure: "Figure") -> None:
+def draw_curves(curves: pd.DataFrame, figure: Figure) -> None:
     cells = [cell for _, cell in curves.groupby(CELL, sort=False)][:MAX_PANELS]
     columns = min(COLUMNS, len(cells))
     rows = ceil(len(cells) / columns)
@@ -61,7 +57,7 @@ def draw_curves(curves: pd.DataFrame, figure: "Figure") -> None:
         rounds, final = cell["round"], len(signals) + 1
         axes.axvspan(final - 0.5, final + 0.5, color=SHADE, zorder=0)
         band = axes.fill_between(
-            rounds, cell["low"], cell["high"], color=OBSERVED["color"], alpha=0.13, linewidth=0
+            rounds, cell["low"], cell["high"], color=INK, alpha=0.13, linewidth=0
         )
         predicted = [
             axes.plot(rounds, cell[model], **series(index), lw=1.1, ms=5, markevery=[-1])[0]
@@ -69,13 +65,11 @@ def draw_curves(curves: pd.DataFrame, figure: "Figure") -> None:
         ]
         (observed,) = axes.plot(rounds, cell["share"], **OBSERVED, lw=2, ms=3.5)
         other = [number for number, signal in enumerate(signals, 1) if signal == "B"]
-        (ticks,) = axes.plot(other, [-0.05] * len(other), "|", color=OBSERVED["color"], mew=2)
+        (ticks,) = axes.plot(other, [-0.05] * len(other), "|", color=INK, mew=2)
         step = 4 * ceil(final / 25)
         numbered = [1, *range(step, final - step + 2, step)]
         axes.set_xticks([*numbered, final], [*map(str, numbered), "Final"])
-        axes.set_yticks(
-            [0, 0.5, 1], ["0%", "50%", "100%"] if place % columns == 1 % columns else []
-        )
+        axes.set_yticks([0, 0.5, 1], [] if (place - 1) % columns else ["0%", "50%", "100%"])
         axes.set(xlim=(0.5, final + 0.5), ylim=(-0.11, 1.05))
         axes.set_title(f"Condition {condition}, sequence {sequence}, n = {people:,}")
         axes.grid(axis="y")
@@ -85,6 +79,6 @@ def draw_curves(curves: pd.DataFrame, figure: "Figure") -> None:
     _legend(figure, [(band, observed), *predicted, ticks], "Other signal")
 
 
-def _legend(figure: "Figure", handles: list[Any], *more: str) -> None:
+def _legend(figure: Figure, handles: list[Any], *more: str) -> None:
     labels = ["Observed, 95% CI", *(LABELS.get(model, model) for model in MODELS), *more]
     figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), columnspacing=1.2)

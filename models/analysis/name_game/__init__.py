@@ -14,6 +14,6 @@ __all__ = ["LAYOUTS", "analyse", "mapped_layout"]
 def analyse(tables: Sequence[Table], options: Options) -> Results:
     # Imported late: replay loads numba, which the other games' comparisons do without.
     from models.analysis.name_game.analysis import present
-    from models.analysis.name_game.sample import Sample
+    from models.analysis.name_game.trials import Trials
 
-    return present(Sample(tables, options))
+    return present(Trials(tables, options))

@@ -8,9 +8,9 @@ import pandas as pd
 from models.analysis.name_game import model_figures, network_figures, predictions
 from models.analysis.name_game.moves import BLANK, PLAYER
 from models.analysis.name_game.resampling import FEWEST_NETWORKS
-from models.analysis.name_game.sample import Sample
-from models.analysis.name_game.scores import BASELINE
+from models.analysis.name_game.scores import BASELINE, by_round
 from models.analysis.name_game.thresholds import threshold
+from models.analysis.name_game.trials import Trials
 from models.analysis.results import Results
 
 CREDIT = (
@@ -20,35 +20,35 @@ CREDIT = (
 PRINTED_NETWORKS = 40
 
 
-def present(sample: Sample) -> Results:
-    options = sample.options
-    committed = sample.committed()
-    scores = committed.merge(sample.same_choices)
+def present(trials: Trials) -> Results:
+    options = trials.options
+    committed = trials.committed()
+    scores = committed.merge(trials.same_choices)
     results = Results(
         title="The name game against the models",
-        source=sample.source,
-        headline=_headline(sample, scores),
+        source=trials.source,
+        headline=_headline(trials, scores),
         summary={
-            "networks": len(sample.networks),
-            "participants": int(sample.networks["people"].sum()),
-            "choices": len(sample.choices),
-            "learner": sample.learner
+            "networks": len(trials.networks),
+            "participants": int(trials.networks["people"].sum()),
+            "choices": len(trials.choices),
+            "learner": trials.learner
             | {"blanks": options.blanks, "remember_first": options.remember_first},
             "models": scores.set_index("model").to_dict("index"),
         },
-        notes=sample.notes + _notes(sample),
+        notes=trials.notes + _notes(trials),
     )
-    _add_scores(results, sample, committed, scores)
-    _add_memory(results, sample)
-    _add_threshold(results, sample)
-    _add_networks(results, sample)
+    _add_scores(results, trials, committed, scores)
+    _add_memory(results, trials)
+    _add_threshold(results, trials)
+    _add_networks(results, trials)
     if options.runs:
-        _add_predictions(results, sample)
+        _add_predictions(results, trials)
     return results
 
 
 def _add_scores(
-    results: Results, sample: Sample, committed: pd.DataFrame, scores: pd.DataFrame
+    results: Results, trials: Trials, committed: pd.DataFrame, scores: pd.DataFrame
 ) -> None:
     results.add_figure(
         "scores",
@@ -59,7 +59,7 @@ def _add_scores(
     )
     results.add_table(
         "models",
-        sample.same_choices,
+        trials.same_choices,
         "All models on the same choices",
         "Every choice made with a name in memory. mean_probability is the chance given to the name "
         "said, and favours bold models. log_loss favours well-judged chances, after allowing for "
@@ -74,30 +74,31 @@ def _add_scores(
     )
     results.add_table(
         "committed_late",
-        sample.committed(after_round=sample.memory),
-        f"The same after round {sample.memory}",
+        trials.committed(after_round=trials.memory),
+        f"The same after round {trials.memory}",
         "Memories can be full by then. The paper's headline rates are of this kind.",
         printed=False,
     )
     results.add_table(
         "differences",
-        sample.scorer.differences(sample.replays),
+        trials.scorer.differences(trials.replays),
         "Gaps in log loss",
         "A gap whose interval excludes zero holds up across networks.",
         printed=False,
     )
+    rounds = by_round(trials.choices, trials.replays)
     results.add_figure(
         "accuracy_by_round",
-        partial(model_figures.draw_by_round, sample.by_round),
+        partial(model_figures.draw_by_round, rounds),
         "Prediction, round by round",
         "The left panel is after Fig. 3C of Guilbeault, Caplan and Yang. Rounds with few choices "
         "are not drawn. Models that predict alike hide each other.",
     )
-    results.add_table("rounds", sample.by_round, "Scores by round", "As drawn.", printed=False)
+    results.add_table("rounds", rounds, "Scores by round", "As drawn.", printed=False)
 
 
-def _add_memory(results: Results, sample: Sample) -> None:
-    by_size, fits = sample.by_memory
+def _add_memory(results: Results, trials: Trials) -> None:
+    by_size, fits = trials.by_memory, trials.memory_fits
     results.add_figure(
         "accuracy_by_memory",
         partial(model_figures.draw_by_memory, by_size),
@@ -115,9 +116,9 @@ def _add_memory(results: Results, sample: Sample) -> None:
     results.add_table("memory_sizes", by_size, "Scores by memory size", "As drawn.", printed=False)
 
 
-def _add_threshold(results: Results, sample: Sample) -> None:
-    curve, sweep = sample.around_threshold
-    count, memory = threshold(sample.memory), sample.memory
+def _add_threshold(results: Results, trials: Trials) -> None:
+    curve, sweep = trials.around_threshold, trials.threshold_sweep
+    count, memory = threshold(trials.memory), trials.memory
     if len(curve):
         results.add_figure(
             "threshold",
@@ -136,43 +137,43 @@ def _add_threshold(results: Results, sample: Sample) -> None:
             f"Least squares on each round's share, for {memory} rounds on either side.",
             printed=False,
         )
-    if len(sample.just_below):
+    if len(trials.just_below):
         results.add_table(
             "just_below",
-            sample.just_below,
+            trials.just_below,
             f"Choices with the leader at {count - 1} of {memory}",
             "How often people say any other name, beside the shares that tp and optimize expect.",
         )
-    if len(sample.early_use):
+    if len(trials.early_use):
         results.add_figure(
             "memory_and_use",
-            partial(model_figures.draw_early_use, sample.early_use),
+            partial(model_figures.draw_early_use, trials.early_use),
             f"Share of memory and share of use, up to round {memory}",
             "After the paper's Fig. 3B, but within each person's memory. Larger points hold more "
             "choices. Ties are left out. A share of 100% includes memories of just one entry.",
         )
-        results.add_table("early_use", sample.early_use, "Early use", "As drawn.", printed=False)
+        results.add_table("early_use", trials.early_use, "Early use", "As drawn.", printed=False)
     results.add_table(
         "switches",
-        sample.switches,
+        trials.switches,
         "Switching back",
         "Of all changes of name, those to one that the person had said, only heard, or never met.",
     )
 
 
-def _add_networks(results: Results, sample: Sample) -> None:
-    networks, few = sample.networks, len(sample.networks) <= PRINTED_NETWORKS
-    if len(sample.convergence):
+def _add_networks(results: Results, trials: Trials) -> None:
+    networks, few = trials.networks, len(trials.networks) <= PRINTED_NETWORKS
+    if len(trials.convergence):
         results.add_figure(
             "convergence",
-            partial(network_figures.draw_convergence, sample.convergence, networks),
+            partial(network_figures.draw_convergence, trials.convergence, networks),
             "Conventions emerging",
             "Thin lines are networks and thick ones their mean. A round is each person's own, and "
             "counts if at least half of the people answered in it.",
         )
         results.add_figure(
             "name_shares",
-            partial(network_figures.draw_name_shares, sample.name_shares, networks),
+            partial(network_figures.draw_name_shares, trials.name_shares, networks),
             "Each name's share of people's answers",
             "Grey is all other names, and a dashed line is the confederates' trigger. "
             f"Up to {network_figures.MAX_NETWORKS} networks are drawn.",
@@ -185,25 +186,28 @@ def _add_networks(results: Results, sample: Sample) -> None:
         "trigger. peak_share is the most that any name had in one round.",
         printed=few,
     )
-    if len(sample.flipping):
+    if len(trials.flipping):
         results.add_table(
             "flipping",
-            sample.flipping.rename_axis("network").reset_index(),
+            trials.flipping.rename_axis("network").reset_index(),
             "Flipping",
             "adoption is the challenger's share of the last answers given, as many as there are "
             "people. A network has flipped if that is over half.",
             printed=few,
         )
     for name, table, title in [
-        ("network_rounds", sample.convergence, "Convergence by round"),
-        ("names", sample.name_shares, "Name shares by round"),
+        ("network_rounds", trials.convergence, "Convergence by round"),
+        ("names", trials.name_shares, "Name shares by round"),
     ]:
         results.add_table(name, table, title, "As drawn, for all networks.", printed=False)
 
 
-def _add_predictions(results: Results, sample: Sample) -> None:
-    convergence, flipping = sample.predicted
-    ranges = f"Markers are medians, and lines hold 95% of {sample.options.runs:,} lockstep runs. "
+def _add_predictions(results: Results, trials: Trials) -> None:
+    steps = len(trials.networks) + len(trials.flipping)
+    with trials.options.progress("Predicted ranges", steps) as advance:
+        twins = predictions.Twins(trials, advance)
+        convergence, flipping = twins.convergence(), twins.flipping(trials.flipping)
+    ranges = f"Markers are medians, and lines hold 95% of {trials.options.runs:,} lockstep runs. "
     if len(convergence):
         results.add_figure(
             "convergence_ranges",
@@ -214,7 +218,7 @@ def _add_predictions(results: Results, sample: Sample) -> None:
     if len(flipping):
         results.add_figure(
             "flipping_ranges",
-            partial(network_figures.draw_predicted_flipping, flipping, sample.flipping),
+            partial(network_figures.draw_predicted_flipping, flipping, trials.flipping),
             "Flipping against each model's range",
             ranges + "Each starts from full agreement, and lasts the rounds after the trigger.",
         )
@@ -226,14 +230,14 @@ def _add_predictions(results: Results, sample: Sample) -> None:
         if len(table):
             text = "A wide range is easy to fall within, so read the ranges beside the count."
             results.add_table(name, table, title, text, printed=name == "predictions")
-    if unknown := int((sample.networks["mixing"] == "unknown").sum()):
+    if unknown := int((trials.networks["mixing"] == "unknown").sum()):
         results.notes.append(
             f"Networks not simulated, since who met whom is unknown: {unknown}. "
             "Add partner=HEADING to --columns."
         )
 
 
-def _headline(sample: Sample, scores: pd.DataFrame) -> str:
+def _headline(trials: Trials, scores: pd.DataFrame) -> str:
     losses = scores.set_index("model")["log_loss"]
     models = losses.drop(BASELINE)
     lowest = models.min()
@@ -245,20 +249,20 @@ def _headline(sample: Sample, scores: pd.DataFrame) -> str:
     )
 
 
-def _notes(sample: Sample) -> list[str]:
-    moves, blanks = sample.moves, sample.options.blanks
+def _notes(trials: Trials) -> list[str]:
+    moves, blanks = trials.moves, trials.options.blanks
     own = moves[moves["human"]]
-    assumed = ", ".join(f"{name} = {value}" for name, value in sample.learner.items())
-    start = "with its owner's first name" if sample.options.remember_first else "empty"
+    assumed = ", ".join(f"{name} = {value}" for name, value in trials.learner.items())
+    start = "with its owner's first name" if trials.options.remember_first else "empty"
     notes = [
-        f"Networks: {len(sample.networks):,}. Players scored: {len(own.groupby(PLAYER)):,}. "
+        f"Networks: {len(trials.networks):,}. Players scored: {len(own.groupby(PLAYER)):,}. "
         f"Their moves: {len(own):,}, of which {(own['name'] == BLANK).sum():,} gave no answer "
         f"({'skipped' if blanks == 'skip' else 'counted as a name'}). "
         f"Moves of bots and confederates, heard but not scored: {len(moves) - len(own):,}.",
         f"The models assume {assumed}. Each memory starts {start}.",
     ]
-    if sample.source == "rehearsal" and not sample.options.remember_first:
+    if trials.source == "rehearsal" and not trials.options.remember_first:
         notes.append("To score scripted players exactly as they played, add --remember-first.")
-    if len(sample.networks) < FEWEST_NETWORKS:
+    if len(trials.networks) < FEWEST_NETWORKS:
         notes.append(f"Intervals resample networks, so they need at least {FEWEST_NETWORKS}.")
-    return notes + [CREDIT] * (sample.source == "published")
+    return [*notes, CREDIT] if trials.source == "published" else notes

@@ -1,15 +1,11 @@
 """Figures of people's choices against the models'."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from models.analysis.style import INK, LABELS, OBSERVED, series
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+from models.analysis.style import INK, LABELS, OBSERVED, Figure, legend, look, panels, series
 
 FEWEST = 20  # choices behind a point on a curve, unless no round has that many
 TITLES = {
@@ -19,34 +15,23 @@ TITLES = {
 }
 
 
-def look(model: str, models: Any = (), **changes: Any) -> dict[str, Any]:
-    """A model keeps its colour and marker in every figure."""
-    known = list(dict.fromkeys([*LABELS, *models]))
-    return series(known.index(model)) | {"label": LABELS.get(model, model)} | changes
-
-
-def legend(figure: "Figure", axes: "Axes") -> None:
-    handles, labels = axes.get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=7, columnspacing=1)
-
-
-def draw_scores(scores: pd.DataFrame, figure: "Figure") -> None:
-    figure.set_size_inches(13, 2 + 0.5 * len(scores))
-    panels = figure.subplots(1, len(TITLES), sharey=True)
-    for axes, (measure, title) in zip(panels, TITLES.items(), strict=True):
-        for place, (_, row) in enumerate(scores.iterrows()):
-            style = look(row["model"], scores["model"])
-            axes.hlines(place, row[f"{measure}_low"], row[f"{measure}_high"], style["color"], lw=2)
-            axes.plot(row[measure], place, **style, markersize=9)
+def draw_scores(scores: pd.DataFrame, figure: Figure) -> None:
+    row = panels(figure, (13, 2 + 0.5 * len(scores)), len(TITLES), sharey=True)
+    for axes, (measure, title) in zip(row, TITLES.items(), strict=True):
+        for place, (_, score) in enumerate(scores.iterrows()):
+            style = look(score["model"], scores["model"])
+            low, high = score[f"{measure}_low"], score[f"{measure}_high"]
+            axes.hlines(place, low, high, style["color"], lw=2)
+            axes.plot(score[measure], place, **style, markersize=9)
         axes.set_title(title)
         axes.grid(axis="x")
         axes.locator_params(axis="x", nbins=5)
     names = [LABELS.get(model, model) for model in scores["model"]]
-    panels[0].set_yticks(range(len(scores)), names)
-    panels[0].set_ylim(len(scores) - 0.5, -0.5)
+    row[0].set_yticks(range(len(scores)), names)
+    row[0].set_ylim(len(scores) - 0.5, -0.5)
 
 
-def draw_by_round(table: pd.DataFrame, figure: "Figure") -> None:
+def draw_by_round(table: pd.DataFrame, figure: Figure) -> None:
     enough = min(FEWEST, table["choices"].max() / 2)
     table = table.assign(accuracy=table["accuracy"].where(table["committed"] >= enough))
     measures = ["accuracy", "mean_probability"]
@@ -54,30 +39,28 @@ def draw_by_round(table: pd.DataFrame, figure: "Figure") -> None:
         axes.set_ylim(0, 1.02)
 
 
-def draw_by_memory(table: pd.DataFrame, figure: "Figure") -> None:
+def draw_by_memory(table: pd.DataFrame, figure: Figure) -> None:
     _curves(table, "memory", "Memory size", list(TITLES), figure)
 
 
-def _curves(table: pd.DataFrame, x: str, label: str, measures: list[str], figure: "Figure") -> Any:
-    figure.set_size_inches(13, 5)
-    panels = figure.subplots(1, len(measures), sharex=True)
-    for axes, measure in zip(panels, measures, strict=True):
+def _curves(table: pd.DataFrame, x: str, label: str, measures: list[str], figure: Figure) -> Any:
+    row = panels(figure, (13, 5), len(measures), sharex=True)
+    for axes, measure in zip(row, measures, strict=True):
         for model, rows in table.groupby("model", sort=False):
             style = look(str(model), table["model"].unique())
             axes.plot(rows[x], rows[measure], **style, ms=5, markevery=max(1, len(rows) // 12))
         axes.set(xlabel=label, title=TITLES[measure])
         axes.locator_params(axis="x", integer=True)
         axes.grid(axis="y")
-    legend(figure, panels[0])
-    return panels
+    legend(figure, row[0])
+    return row
 
 
-def draw_threshold(curve: pd.DataFrame, sweep: pd.DataFrame, count: int, figure: "Figure") -> None:
-    figure.set_size_inches(13, 5)
-    left, right = figure.subplots(1, 2)
+def draw_threshold(curve: pd.DataFrame, sweep: pd.DataFrame, count: int, figure: Figure) -> None:
+    left, right = panels(figure, (13, 5), 2)
     x, memory = curve["rounds_since"], int(sweep["threshold"].max())
     left.fill_between(x, curve["share_low"], curve["share_high"], color=INK, alpha=0.1, lw=0)
-    left.plot(x, curve["share"], **OBSERVED | {"linestyle": "none"}, ms=4)
+    left.plot(x, curve["share"], "o", color=INK, ms=4)
     for index, side in enumerate([curve[x.between(0, memory)], curve[x.between(-memory, -1)]]):
         if len(side) > 1:
             line = np.polynomial.Polynomial.fit(side["rounds_since"], side["share"], 1)
@@ -95,9 +78,8 @@ def draw_threshold(curve: pd.DataFrame, sweep: pd.DataFrame, count: int, figure:
     right.locator_params(axis="x", integer=True)
 
 
-def draw_early_use(table: pd.DataFrame, figure: "Figure") -> None:
-    figure.set_size_inches(8, 6)
-    axes = figure.subplots()
+def draw_early_use(table: pd.DataFrame, figure: Figure) -> None:
+    (axes,) = panels(figure, (8, 6))
     axes.plot([0, 1], [1, 1], **look("optimize", marker=""))
     axes.plot([0, 1], [0, 1], **look("luce", marker=""), lw=2)
     area = 20 + 400 * table["choices"] / table["choices"].max()

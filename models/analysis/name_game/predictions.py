@@ -1,6 +1,6 @@
 """Holds each network against simulated twins of the same size, mixing and confederates."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from models.analysis.name_game.moves import BLANK
-from models.analysis.options import Options
+from models.analysis.name_game.trials import Trials
 from models.simulation.name_game import NEVER, Runs, simulate_runs
 
 HORIZON = 75  # rounds, or more if people played more
@@ -17,21 +17,14 @@ RANGE = (0.025, 0.5, 0.975)
 
 
 class Twins:
-    def __init__(
-        self,
-        moves: pd.DataFrame,
-        networks: pd.DataFrame,
-        models: Sequence[str],
-        learner: Mapping[str, Any],
-        options: Options,
-        advance: Callable[[], None],
-    ) -> None:
-        self.models, self.advance = models, advance
+    def __init__(self, trials: Trials, advance: Callable[[], None]) -> None:
+        networks, options = trials.networks, trials.options
+        self.models, self.advance = trials.models, advance
         known = (networks["mixing"] != "unknown") & (networks["seats"] > 1)
         self.networks = networks[known & networks["rounds"].notna()]
-        self.moves = moves.groupby("network")
+        self.moves = trials.moves.groupby("network")
         effort: dict[str, Any] = {"runs": options.runs, "seed": options.seed, "jobs": options.jobs}
-        self.simulate = cache(lambda **design: simulate_runs(**design, **learner, **effort))
+        self.simulate = cache(lambda **design: simulate_runs(**design, **trials.learner, **effort))
 
     def convergence(self) -> pd.DataFrame:
         """The range holds 95% of runs. Its ends are empty where they lie beyond the horizon."""
@@ -50,8 +43,8 @@ class Twins:
                     | {"median": median, "low": low, "high": high}
                     | {"within": bool(earliest <= high and low <= latest)}
                 )
-        rounds_as_whole = dict.fromkeys(["observed", "median", "low", "high"] * bool(rows), "Int64")
-        return pd.DataFrame(rows).replace(np.inf, np.nan).astype(rounds_as_whole)
+        whole = dict.fromkeys(["observed", "median", "low", "high"], "Int64") if rows else {}
+        return pd.DataFrame(rows).replace(np.inf, np.nan).astype(whole)
 
     def flipping(self, flips: pd.DataFrame) -> pd.DataFrame:
         """Twins start from full agreement, and play as many rounds as followed the trigger."""

@@ -25,7 +25,7 @@ def repeat_own(moves: pd.DataFrame, blanks: str) -> pd.DataFrame:
     return pd.DataFrame({"chance": hit.astype(float), "committed": last.notna(), "hit": hit})
 
 
-class Tally(NamedTuple):
+class ChanceCounts(NamedTuple):
     """How many choices in each network got each chance. Fits use it: it is far shorter."""
 
     network: NDArray[np.intp]
@@ -57,7 +57,7 @@ class Scorer:
             **self.resampler.ratio("accuracy", hits, committed),
         }
 
-    def same_choices(self, tally: Tally) -> dict[str, float]:
+    def same_choices(self, tally: ChanceCounts) -> dict[str, float]:
         lapse, losses = self._losses(tally)
         total = self.resampler.totals(tally.network, tally.choices * tally.chance)
         return {
@@ -78,7 +78,7 @@ class Scorer:
             for b in ranked[place:]
         )
 
-    def fit_memory(self, tallies: Mapping[int, Tally]) -> dict[str, float]:
+    def fit_memory(self, tallies: Mapping[int, ChanceCounts]) -> dict[str, float]:
         """The best size, and the loss when size and lapse rate are fitted on other networks."""
         sizes, scored = list(tallies), np.flatnonzero(self.counts)
         best = min(sizes, key=lambda size: self._losses(tallies[size])[1].sum())
@@ -98,14 +98,14 @@ class Scorer:
             **self.resampler.ratio("held_out_loss", held_out_losses, self.counts),
         }
 
-    def tally(self, replay: pd.DataFrame) -> Tally:
+    def tally(self, replay: pd.DataFrame) -> ChanceCounts:
         codes, chances = pd.factorize(replay["chance"].to_numpy()[self.same_rows])
         cell, cells = pd.factorize(self.same_network * len(chances) + codes)
         network, code = np.divmod(cells, len(chances))
-        return Tally(network, chances[code], np.bincount(cell).astype(float))
+        return ChanceCounts(network, chances[code], np.bincount(cell).astype(float))
 
     def _losses(
-        self, tally: Tally, fitted_on: NDArray[np.bool_] | None = None
+        self, tally: ChanceCounts, fitted_on: NDArray[np.bool_] | None = None
     ) -> tuple[float, Floats]:
         """The lapse rate that suits the given networks, and every network's total loss at it."""
         gap = self.guess[tally.network] - tally.chance

@@ -55,7 +55,7 @@ def compare_registered(
     )
     _add_other_samples(results, sample)
     _add_exploration(results, sample, analysis, options)
-    results.add_section("part_4", "4. Deviations", *["There are none."] * deviations.empty)
+    results.add_section("part_4", "4. Deviations", "There are none." if deviations.empty else "")
     if len(deviations):
         text = "Sessions that deviate are in the tests."
         results.add_table("deviations", deviations, "How the data departs from the plan", text)
@@ -92,7 +92,7 @@ def _add_flow(results: Results, sample: Sample) -> None:
 
 def _add_tests(results: Results, sample: Sample, tests: pd.DataFrame) -> None:
     protocol, frozen = sample.protocol, sample.frozen
-    hypothesis = [f"Hypothesis: {text}" for text in [protocol.plan.hypothesis] if text]
+    hypothesis = [f"Hypothesis: {protocol.plan.hypothesis}"] if protocol.plan.hypothesis else []
     results.add_section("part_2", "2. Preregistered tests", *hypothesis, results.headline)
     draw = partial(figures.draw_verdict, tests, protocol.measure)
     text = f"Each model's prediction for the very choices that were observed. {wording.VERDICT}"

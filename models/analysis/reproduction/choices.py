@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from models.analysis.name_game.published import TIPPING_STUDY
-from models.analysis.name_game.sample import Sample
-from models.analysis.name_game.thresholds import Crossings, threshold
+from models.analysis.name_game.thresholds import threshold
+from models.analysis.name_game.trials import Trials
 from models.analysis.reproduction import authors_way
 from models.analysis.reproduction.claims import Claim, number
 
@@ -16,16 +16,16 @@ TIE_CHECK = (
 SWEPT = range(8, 27)
 
 
-def coordination(sample: Sample) -> list[Claim]:
-    curve, sweep = sample.around_threshold
+def coordination(trials: Trials) -> list[Claim]:
+    curve, sweep = trials.around_threshold, trials.threshold_sweep
     offset = curve["rounds_since"]
     before, after = (
         rows["matched"].sum() / rows["choices"].sum()
         for rows in (curve[offset <= -10], curve[offset >= 0])
     )
-    count = threshold(sample.memory)
-    since = Crossings(sample.moves, sample.resampler).rounds_since(count)
-    early = sample.moves.loc[since.index[since.between(-20, -10)], "said_leader"]
+    count = threshold(trials.memory)
+    since = trials.crossings.rounds_since(count)
+    early = trials.moves.loc[since.index[since.between(-20, -10)], "said_leader"]
     at = sweep.set_index("threshold").loc[count]
     peaks = ", then ".join(map(str, sweep.nsmallest(2, "change")["threshold"]))
     return [
@@ -42,14 +42,14 @@ def coordination(sample: Sample) -> list[Claim]:
     ]
 
 
-def prediction(sample: Sample) -> list[Claim]:
-    choices = _with_verdicts(sample)
-    late = choices[choices["round"] > sample.memory]
+def prediction(trials: Trials) -> list[Claim]:
+    choices = _with_verdicts(trials)
+    late = choices[choices["round"] > trials.memory]
     below, late_below = (rows[~rows["tp_committed"]] for rows in (choices, late))
     tipping = choices[choices["network"].str.startswith(TIPPING_STUDY)]
     return [
         number("Choices by people", "24,464", len(choices)),
-        _best_at_every_size(sample),
+        _best_at_every_size(trials),
         _accuracy("tp, after round 12", "87.9%", late, "tp"),
         _accuracy("imitate, after round 12", "81.1%", late, "imitate"),
         _accuracy("optimize, after round 12", "75.2%", late, "optimize"),
@@ -74,17 +74,17 @@ def prediction(sample: Sample) -> list[Claim]:
     ]
 
 
-def memory_use(sample: Sample) -> list[Claim]:
-    choices, use = sample.choices, sample.early_use
-    early = choices[(choices["round"] <= sample.memory) & (choices["leader"] > choices["second"])]
-    early = early[early["leader"] < threshold(sample.memory)]
-    theirs = authors_way.below_threshold(choices, sample.memory)
+def memory_use(trials: Trials) -> list[Claim]:
+    choices, use = trials.choices, trials.early_use
+    early = choices[(choices["round"] <= trials.memory) & (choices["leader"] > choices["second"])]
+    early = early[early["leader"] < threshold(trials.memory)]
+    theirs = authors_way.below_threshold(choices, trials.memory)
     subset = (
         "The text speaks of the first 12 rounds, which is what we count. The authors' code takes "
         f"{len(theirs):,} choices from all rounds, in which the leader has at least four copies "
         "(three in a full memory) and is below the threshold for the entries held so far."
     )
-    short, switches = sample.just_below.iloc[-1], sample.switches.iloc[0]
+    short, switches = trials.just_below.iloc[-1], trials.switches.iloc[0]
     return [
         number(
             "Correlation of memory and use",
@@ -111,10 +111,10 @@ def memory_use(sample: Sample) -> list[Claim]:
     ]
 
 
-def _with_verdicts(sample: Sample) -> pd.DataFrame:
-    verdicts = [replay.add_prefix(f"{model}_") for model, replay in sample.replays.items()]
-    commits = authors_way.optimize_commits(sample.moves, sample.memory)
-    return sample.choices.join(pd.concat(verdicts, axis=1)).assign(authors_committed=commits)
+def _with_verdicts(trials: Trials) -> pd.DataFrame:
+    verdicts = [replay.add_prefix(f"{model}_") for model, replay in trials.replays.items()]
+    commits = authors_way.optimize_commits(trials.moves, trials.memory)
+    return trials.choices.join(pd.concat(verdicts, axis=1)).assign(authors_committed=commits)
 
 
 def _accuracy(quantity: str, paper: str, rows: pd.DataFrame, model: str) -> Claim:
@@ -132,8 +132,8 @@ def _luce(quantity: str, paper: str, rows: pd.DataFrame) -> Claim:
     )
 
 
-def _best_at_every_size(sample: Sample) -> Claim:
-    table = sample.by_memory[0].query("memory in @SWEPT")
+def _best_at_every_size(trials: Trials) -> Claim:
+    table = trials.by_memory.query("memory in @SWEPT")
     best = table.pivot_table("accuracy", "memory", "model").idxmax(axis=1).unique()
     quantity = "Most accurate when committed, memory 8 to 26"
     return Claim(quantity, "tp", ", ".join(best), list(best) == ["tp"])

@@ -1,37 +1,29 @@
 """The figures that only the reproduction has."""
 
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
 import pandas as pd
 
-from models.analysis.name_game.model_figures import legend, look
 from models.analysis.reproduction.colors import PEOPLE
-from models.analysis.style import INK, SHADE, series
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from models.analysis.style import INK, SHADE, Figure, legend, look, panels, series
 
 
-def draw_tipping(curves: pd.DataFrame, figure: "Figure") -> None:
-    figure.set_size_inches(13, 5)
+def draw_tipping(curves: pd.DataFrame, figure: Figure) -> None:
     sizes = curves.groupby("players")
-    panels = figure.subplots(1, len(sizes), sharey=True)
-    for axes, (players, own) in zip(panels, sizes, strict=True):
+    row = panels(figure, (13, 5), len(sizes), sharey=True)
+    for axes, (players, own) in zip(row, sizes, strict=True):
         axes.axvspan(0.2, 0.25, color="#d3d7de", lw=0, label="Where people tipped")
         for model, rows in own.groupby("model", sort=False):
             axes.plot(rows["realised_share"], rows["adoption"], **look(str(model)), ms=5)
         axes.set(title=f"{players} players", xlabel="Confederates' share of seats")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter("{x:.0%}")
-    panels[0].set_ylabel("Saying the new name in round 75")
-    legend(figure, panels[0])
+    row[0].set_ylabel("Saying the new name in round 75")
+    legend(figure, row[0])
 
 
-def draw_flip_times(times: pd.DataFrame, figure: "Figure") -> None:
-    figure.set_size_inches(13, 5.5)
-    panels = figure.subplots(1, 2, sharey=True)
-    for axes, (counted, own) in zip(panels, times.groupby("counted", sort=False), strict=True):
+def draw_flip_times(times: pd.DataFrame, figure: Figure) -> None:
+    row = panels(figure, (13, 5.5), 2, sharey=True)
+    for axes, (counted, own) in zip(row, times.groupby("counted", sort=False), strict=True):
         trials = own.drop_duplicates("network")
         x, models = np.arange(len(trials)), own.groupby("model", sort=False)
         for lane, (model, rows) in zip(np.linspace(-0.27, 0.27, len(models)), models, strict=True):
@@ -41,13 +33,12 @@ def draw_flip_times(times: pd.DataFrame, figure: "Figure") -> None:
         labels = "{0.confederates} of {0.players}\n{0.network}".format
         axes.set_xticks(x, list(map(labels, trials.itertuples())), fontsize=9)
         axes.set_title(f"Confederates counted {counted}")
-    panels[0].set(ylabel="Round in which the trial's peak is reached", ylim=(0, None))
-    legend(figure, panels[0])
+    row[0].set(ylabel="Round in which the trial's peak is reached", ylim=(0, None))
+    legend(figure, row[0])
 
 
-def draw_colors(table: pd.DataFrame, figure: "Figure") -> None:
-    figure.set_size_inches(10, 5)
-    axes = figure.subplots()
+def draw_colors(table: pd.DataFrame, figure: Figure) -> None:
+    (axes,) = panels(figure, (10, 5))
     order = table.groupby("model")["accuracy"].mean().sort_values().index
     y = np.arange(len(order))
     axes.barh(y[::2], 10, 1, color=SHADE, zorder=0)
@@ -55,10 +46,7 @@ def draw_colors(table: pd.DataFrame, figure: "Figure") -> None:
     for index, (network, rows) in enumerate(table.groupby("network")):
         rows = rows.set_index("model").loc[order]
         error = (rows["accuracy_high"] - rows["accuracy_low"]) / 2
-        style: dict[str, Any] = series(index) | {
-            "linestyle": "none",
-            "label": f"{network} network".capitalize(),
-        }
+        style = series(index, linestyle="none", label=f"{network} network".capitalize())
         axes.errorbar(rows["accuracy"], y + 0.15 - 0.3 * index, xerr=error, **style, ms=8)
     axes.set_yticks(y, order)
     axes.set(xlim=(5, 10), xlabel="Right positions of 10, after 225 seconds")

@@ -1,17 +1,15 @@
 """Puts the reproduction together, figure by figure, from whatever data there is."""
 
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from models.analysis import mind_reading
 from models.analysis.comparison import compare_path
 from models.analysis.name_game import analysis, published
-from models.analysis.name_game.sample import Sample
+from models.analysis.name_game.trials import Trials
 from models.analysis.options import Options
 from models.analysis.reproduction import choices, colors, dynamics, figures, final_answers
 from models.analysis.reproduction.claims import STANDARD_ERRORS, Claim
@@ -19,9 +17,6 @@ from models.analysis.results import Results
 from models.analysis.tables import Table, find_tables, with_rows
 from models.errors import InputError
 from models.simulation.batches import check_effort
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 PAPERS = (
     'Figs. 2 to 5 are those of Guilbeault, Caplan and Yang, "A simple threshold captures the '
@@ -35,57 +30,54 @@ GET_DATA = (
 COLUMNS = ["figure", "quantity", "paper", "ours", "agrees"]
 
 
-class Report:
+class Reproduction(Results):
     """Results, with each figure's claims under it and all of them together at the end."""
 
     def __init__(self, source: str) -> None:
-        self.results = Results("The papers' results beside ours", source, "", {}, [PAPERS])
+        super().__init__("The papers' results beside ours", source, "", {}, [PAPERS])
         self.claims: list[pd.DataFrame] = []
 
     def borrow(self, other: Results, name: str, figure: str) -> None:
         caption = other.captions[name]
-        self.draw(name, other.figures[name], f"{figure}. {caption.title}", caption.text)
-
-    def draw(self, name: str, draw: Callable[["Figure"], None], title: str, text: str) -> None:
-        self.results.add_figure(name, draw, title, text)
+        self.add_figure(name, other.figures[name], f"{figure}. {caption.title}", caption.text)
 
     def check(self, name: str, figure: str, title: str, text: str, claims: list[Claim]) -> None:
         table = pd.DataFrame(map(asdict, claims)).assign(figure=figure)
         table["why"] = table["why"].mask(table["agrees"], "")
         self.claims.append(table)
-        shown = [*COLUMNS[1:], *["why"] * (not table["agrees"].all())]
-        self.results.add_table(name, table[shown], f"{figure}. {title}", text, printed=False)
+        shown = COLUMNS[1:] if table["agrees"].all() else [*COLUMNS[1:], "why"]
+        self.add_table(name, table[shown], f"{figure}. {title}", text, printed=False)
 
-    def finish(self) -> Results:
-        claims, results = pd.concat(self.claims)[[*COLUMNS, "why"]], self.results
+    def finish(self) -> None:
+        claims = pd.concat(self.claims)[[*COLUMNS, "why"]]
         agreed = int(claims["agrees"].sum())
-        results.summary = {"checked": len(claims), "agreed": agreed}
-        results.headline = (
+        self.summary = {"checked": len(claims), "agreed": agreed}
+        self.headline = (
             f"Of {len(claims)} published numbers and statements, {agreed} agree with ours "
             f"and {len(claims) - agreed} differ."
         )
-        results.add_table("claims", claims, "All of the above", "In one table.", printed=False)
-        return results
+        self.add_table("claims", claims, "All of the above", "In one table.", printed=False)
 
 
 def reproduce_papers(folder: Path | None, options: Options) -> Results:
     check_effort(options.runs, options.jobs)
-    report, sample, minds = Report("published" if folder else "simulation"), None, None
+    report, trials, minds = Reproduction("published" if folder else "simulation"), None, None
     if folder:
         data, tables = _find_data(folder)
         minds = compare_path(data / "MR", Options(), {"mind_reading": mind_reading})
         as_the_paper = replace(options, blanks="name", models=dynamics.MODELS, runs=0)
-        sample = Sample(tables, as_the_paper)
-        _add_choices(report, sample)
-    report.results.notes += [
+        trials = Trials(tables, as_the_paper)
+        _add_choices(report, trials)
+    report.notes += [
         analysis.CREDIT if folder else GET_DATA,
         f"Each simulation has {options.runs:,} runs, from seed {options.seed}. A number agrees if "
         f"it rounds to the paper's or, where sampled, is within {STANDARD_ERRORS} standard errors.",
     ]
-    _add_dynamics(report, sample, options)
+    _add_dynamics(report, trials, options)
     _add_mind_reading(report, minds)
     _add_colors(report, options)
-    return report.finish()
+    report.finish()
+    return report
 
 
 def _find_data(folder: Path) -> tuple[Path, list[Table]]:
@@ -105,20 +97,20 @@ def _find_data(folder: Path) -> tuple[Path, list[Table]]:
     return data, tables
 
 
-def _add_choices(report: Report, sample: Sample) -> None:
-    flipped = sample.stated.index[sample.stated["published_flipped"]]
-    if absent := set(flipped) - set(sample.networks.index):
+def _add_choices(report: Reproduction, trials: Trials) -> None:
+    flipped = trials.stated.index[trials.stated["published_flipped"]]
+    if absent := set(flipped) - set(trials.networks.index):
         raise InputError(f"the name-game file lacks the trial {min(absent)}")
-    found = analysis.present(sample)
+    found = analysis.present(trials)
     report.borrow(found, "threshold", "Fig. 2")
     report.check(
         "fig_2",
         "Fig. 2",
         "Coordination around the threshold",
         "As in the paper's numbers, no answer counts as a name in memory, and all trials count. "
-        f"That includes {(sample.networks['mixing'] == 'sparse').sum()} on sparse networks, though "
+        f"That includes {(trials.networks['mixing'] == 'sparse').sum()} on sparse networks, though "
         "the text speaks only of fully connected ones.",
-        choices.coordination(sample),
+        choices.coordination(trials),
     )
     for name, panel in [
         ("accuracy_by_memory", "A"),
@@ -131,24 +123,24 @@ def _add_choices(report: Report, sample: Sample) -> None:
         "Fig. 3",
         "Predicting the next name",
         "Each rate but luce's is for the choices on which that model commits to one name.",
-        choices.prediction(sample),
+        choices.prediction(trials),
     )
     report.check(
         "fig_3_memory",
         "Fig. 3",
         "Memory and choice",
         "The test at 7 of 12 starts from round 22, as in the authors' code.",
-        choices.memory_use(sample),
+        choices.memory_use(trials),
     )
-    report.results.add_table(
+    report.add_table(
         "same_choices",
-        sample.same_choices,
+        trials.same_choices,
         "Not in the paper: all models on the same choices",
         found.captions["models"].text,
     )
 
 
-def _add_dynamics(report: Report, sample: Sample | None, options: Options) -> None:
+def _add_dynamics(report: Reproduction, trials: Trials | None, options: Options) -> None:
     report.check(
         "emergence",
         "Emergence",
@@ -156,9 +148,9 @@ def _add_dynamics(report: Report, sample: Sample | None, options: Options) -> No
         "Among runs in which all but two say one name within 75 rounds.",
         dynamics.emergence(options),
     )
-    if sample:
-        times = dynamics.flip_times(sample.stated, sample.networks, options)
-        report.draw(
+    if trials:
+        times = dynamics.flip_times(trials.stated, trials.networks, options)
+        report.add_figure(
             "flip_times",
             partial(figures.draw_flip_times, times),
             "Fig. 4A. When does a convention flip?",
@@ -173,9 +165,9 @@ def _add_dynamics(report: Report, sample: Sample | None, options: Options) -> No
             "which can be more than the moves show. Both counts are tried.",
             dynamics.flip_errors(times),
         )
-        report.results.add_table("flip_rounds", times, "Times to flip", "As drawn.", printed=False)
+        report.add_table("flip_rounds", times, "Times to flip", "As drawn.", printed=False)
     curves = dynamics.tipping_curves(options)
-    report.draw(
+    report.add_figure(
         "tipping",
         partial(figures.draw_tipping, curves),
         "Fig. 4B. How many confederates tip a convention?",
@@ -188,15 +180,15 @@ def _add_dynamics(report: Report, sample: Sample | None, options: Options) -> No
         "The confederates' share at which mean adoption reaches a half.",
         dynamics.tipping(curves),
     )
-    report.results.add_table("adoption", curves, "Adoption", "As drawn.", printed=False)
+    report.add_table("adoption", curves, "Adoption", "As drawn.", printed=False)
 
 
-def _add_mind_reading(report: Report, found: Results | None) -> None:
+def _add_mind_reading(report: Reproduction, found: Results | None) -> None:
     if found:
         report.borrow(found, "final_answers", "Fig. 5")
         text = "P is from the paper's two-sample test."
         report.check("fig_5", "Fig. 5", "The mind-reading game", text, final_answers.claims(found))
-    report.results.add_table(
+    report.add_table(
         "predictions",
         final_answers.predictions(),
         "Fig. 5. The models' predictions",
@@ -205,9 +197,9 @@ def _add_mind_reading(report: Report, found: Results | None) -> None:
     )
 
 
-def _add_colors(report: Report, options: Options) -> None:
+def _add_colors(report: Reproduction, options: Options) -> None:
     table = colors.final_accuracy(options)
-    report.draw(
+    report.add_figure(
         "color_rules",
         partial(figures.draw_colors, table),
         "Colour game. Which rule finds the code?",
@@ -222,4 +214,4 @@ def _add_colors(report: Report, options: Options) -> None:
         "bayes, its fit to that table, stands in.",
         colors.claims(table),
     )
-    report.results.add_table("color_accuracy", table, "Right positions", "As drawn.", printed=False)
+    report.add_table("color_accuracy", table, "Right positions", "As drawn.", printed=False)

@@ -1,14 +1,13 @@
-"""One sample of games and all that is measured on it. Each table is computed when first wanted."""
+"""The games of one source, and all that is measured on them."""
 
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from models.analysis.name_game import conventions, predictions, scores, switching, thresholds
+from models.analysis.name_game import conventions, scores, switching, thresholds
 from models.analysis.name_game.moves import people
 from models.analysis.name_game.reading import read_moves, read_stated
 from models.analysis.name_game.replay import Histories
@@ -22,7 +21,7 @@ from models.simulation.batches import check_effort
 MEMORY_SIZES = (*range(1, 15), *range(16, 27, 2))
 
 
-class Sample:
+class Trials:
     def __init__(self, tables: Sequence[Table], options: Options) -> None:
         self.models, left_out = _models(options)
         self.options, self.learner = options, _learner(options)
@@ -46,17 +45,25 @@ class Sample:
         self.resampler = Resampler(len(networks), seed)
         self.scorer = scores.Scorer(self.choices, self.resampler)
 
-    @cached_property
-    def replays(self) -> dict[str, pd.DataFrame]:
         replays = {model: self.histories.replay(model, **self.learner) for model in self.models}
-        return replays | {scores.BASELINE: scores.repeat_own(self.moves, self.options.blanks)}
-
-    @cached_property
-    def same_choices(self) -> pd.DataFrame:
-        return pd.DataFrame(
+        self.replays = replays | {scores.BASELINE: scores.repeat_own(self.moves, options.blanks)}
+        self.same_choices = pd.DataFrame(
             {"model": model} | self.scorer.same_choices(self.scorer.tally(replay))
             for model, replay in self.replays.items()
         )
+        self.by_memory, self.memory_fits = self._try_memory_sizes()
+
+        self.crossings = thresholds.Crossings(self.moves, self.resampler)
+        self.around_threshold = self.crossings.curve(thresholds.threshold(self.memory))
+        self.threshold_sweep = self.crossings.sweep(self.memory)
+        self.just_below = thresholds.just_below(self.choices, self.memory, self.resampler)
+        self.early_use = thresholds.early_use(self.choices, self.memory)
+        self.switches = switching.switches(self.moves, self.choices, self.resampler)
+
+        self.name_shares = conventions.name_shares(self.moves)
+        self.convergence = conventions.convergence(self.moves, self.name_shares)
+        self.networks = conventions.networks(self.moves, self.convergence, self.stated)
+        self.flipping = conventions.flipping(self.moves, self.networks, self.stated)
 
     def committed(self, after_round: int | None = None) -> pd.DataFrame:
         late = self.choices[self.choices["round"] > (after_round or -1)]
@@ -65,8 +72,7 @@ class Sample:
             {"model": model} | scorer.committed(replay) for model, replay in self.replays.items()
         )
 
-    @cached_property
-    def by_memory(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def _try_memory_sizes(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Both kinds of score for each model and memory size; and each model's fitted size."""
         sizes = sorted({*MEMORY_SIZES, self.memory})
 
@@ -85,55 +91,6 @@ class Sample:
         with bar as advance, ThreadPoolExecutor(self.options.jobs or os.cpu_count()) as pool:
             rows, fits = zip(*pool.map(score, self.models), strict=True)
         return pd.DataFrame(row for own in rows for row in own), pd.DataFrame(fits)
-
-    @cached_property
-    def by_round(self) -> pd.DataFrame:
-        return scores.by_round(self.choices, self.replays)
-
-    @cached_property
-    def around_threshold(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Coordination by rounds since the threshold; and the change of slope for any threshold."""
-        crossings = thresholds.Crossings(self.moves, self.resampler)
-        return crossings.curve(thresholds.threshold(self.memory)), crossings.sweep(self.memory)
-
-    @cached_property
-    def just_below(self) -> pd.DataFrame:
-        return thresholds.just_below(self.choices, self.memory, self.resampler)
-
-    @cached_property
-    def early_use(self) -> pd.DataFrame:
-        return thresholds.early_use(self.choices, self.memory)
-
-    @cached_property
-    def switches(self) -> pd.DataFrame:
-        return switching.switches(self.moves, self.choices, self.resampler)
-
-    @cached_property
-    def name_shares(self) -> pd.DataFrame:
-        return conventions.name_shares(self.moves)
-
-    @cached_property
-    def convergence(self) -> pd.DataFrame:
-        return conventions.convergence(self.moves, self.name_shares)
-
-    @cached_property
-    def networks(self) -> pd.DataFrame:
-        return conventions.networks(self.moves, self.convergence, self.stated)
-
-    @cached_property
-    def flipping(self) -> pd.DataFrame:
-        return conventions.flipping(self.moves, self.networks, self.stated)
-
-    @cached_property
-    def predicted(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Each model's range for each network's convergence, and for its flipping."""
-        with self.options.progress(
-            "Predicted ranges", len(self.networks) + len(self.flipping)
-        ) as advance:
-            twins = predictions.Twins(
-                self.moves, self.networks, self.models, self.learner, self.options, advance
-            )
-            return twins.convergence(), twins.flipping(self.flipping)
 
 
 def _models(options: Options) -> tuple[list[str], list[str]]:
