@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
+from models.analysis.name_game.long_table import mapped_layout
 from models.analysis.name_game.reading import LAYOUTS
 from models.analysis.options import Options
 from models.analysis.results import Results
 from models.analysis.tables import Table
 
-__all__ = ["LAYOUTS", "analyse"]
+__all__ = ["LAYOUTS", "analyse", "mapped_layout"]
 
 
 def analyse(tables: Sequence[Table], options: Options) -> Results:
     # Imported late: replay loads numba, which the other games' comparisons do without.
     from models.analysis.name_game.analysis import present
-    from models.analysis.name_game.sample import Sample
+    from models.analysis.name_game.trials import Trials
 
-    return present(Sample(tables, options))
+    return present(Trials(tables, options))

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from types import ModuleType
 
 import numpy as np
@@ -11,24 +10,24 @@ import pandas as pd
 from models.analysis.options import Options
 from models.analysis.outcomes import PARTICIPANTS
 from models.analysis.registration import figures, verdict, wording
-from models.analysis.registration.cohort import Cohort as Sample
+from models.analysis.registration.cohort import Cohort
 from models.analysis.registration.document import describe_bands
 from models.analysis.registration.freezing import check_own_rules
 from models.analysis.registration.protocol import Array, Protocol
 from models.analysis.registration.sessions import SESSIONS
 from models.analysis.results import Caption, Results
-from models.analysis.tables import find_tables
+from models.analysis.tables import Data, find_tables, with_rows
 from models.errors import InputError
 from models.predictions.frozen import Frozen
 from models.version import VERSION
 
 
 def compare_registered(
-    path: Path, frozen: Frozen, protocol: Protocol, analysis: ModuleType, options: Options
+    data: Data, frozen: Frozen, protocol: Protocol, analysis: ModuleType, options: Options
 ) -> Results:
     check_own_rules(frozen, protocol)
-    tables, _ = find_tables(path, [SESSIONS, *analysis.LAYOUTS, PARTICIPANTS])
-    sample = Sample(tables, frozen, protocol, options.source)
+    tables, _ = find_tables(data, [SESSIONS, *analysis.LAYOUTS, PARTICIPANTS])
+    sample = Cohort(tables, frozen, protocol, options.source)
     tests, deviations = verdict.judge_models(protocol, sample.planned), sample.deviations()
     status, standing = _status(sample, deviations)
     results = Results(
@@ -56,7 +55,7 @@ def compare_registered(
     )
     _add_other_samples(results, sample)
     _add_exploration(results, sample, analysis, options)
-    results.add_section("part_4", "4. Deviations", *["There are none."] * deviations.empty)
+    results.add_section("part_4", "4. Deviations", "There are none." if deviations.empty else "")
     if len(deviations):
         text = "Sessions that deviate are in the tests."
         results.add_table("deviations", deviations, "How the data departs from the plan", text)
@@ -64,7 +63,7 @@ def compare_registered(
     return results
 
 
-def _status(sample: Sample, deviations: pd.DataFrame) -> tuple[str, str]:
+def _status(sample: Cohort, deviations: pd.DataFrame) -> tuple[str, str]:
     size = f"{len(sample.planned):,} of the {sample.frozen['sample']['size']:,} planned"
     size = f"The tests have {size} {sample.protocol.unit}."
     if sample.source != "live":
@@ -78,7 +77,7 @@ def _status(sample: Sample, deviations: pd.DataFrame) -> tuple[str, str]:
     return "confirmatory", f"Confirmatory, as preregistered. {size}"
 
 
-def _add_flow(results: Results, sample: Sample) -> None:
+def _add_flow(results: Results, sample: Cohort) -> None:
     results.add_section("part_1", "1. Participants and exclusions")
     flow = pd.DataFrame(sample.flow, columns=["step", "count", "unit"])
     results.add_table(
@@ -91,9 +90,9 @@ def _add_flow(results: Results, sample: Sample) -> None:
     )
 
 
-def _add_tests(results: Results, sample: Sample, tests: pd.DataFrame) -> None:
+def _add_tests(results: Results, sample: Cohort, tests: pd.DataFrame) -> None:
     protocol, frozen = sample.protocol, sample.frozen
-    hypothesis = [f"Hypothesis: {text}" for text in [protocol.plan.hypothesis] if text]
+    hypothesis = [f"Hypothesis: {protocol.plan.hypothesis}"] if protocol.plan.hypothesis else []
     results.add_section("part_2", "2. Preregistered tests", *hypothesis, results.headline)
     draw = partial(figures.draw_verdict, tests, protocol.measure)
     text = f"Each model's prediction for the very choices that were observed. {wording.VERDICT}"
@@ -117,7 +116,7 @@ def _add_tests(results: Results, sample: Sample, tests: pd.DataFrame) -> None:
     results.add_figure("bands", draw, "Results over the frozen predictions", f"{text}.")
 
 
-def _observed(sample: Sample) -> dict[str, Array]:
+def _observed(sample: Cohort) -> dict[str, Array]:
     units = sample.planned
     if sample.protocol.unit == "people":
         shares = units.groupby("treatment")["outcome"].mean()
@@ -130,7 +129,7 @@ def _observed(sample: Sample) -> dict[str, Array]:
     return {key: np.array(curves) for key, curves in own.items() if curves}
 
 
-def _add_other_samples(results: Results, sample: Sample) -> None:
+def _add_other_samples(results: Results, sample: Cohort) -> None:
     others = {
         "beyond the plan too": sample.units,
         "without sessions that deviate": sample.as_planned(),
@@ -145,8 +144,8 @@ def _add_other_samples(results: Results, sample: Sample) -> None:
         results.add_table("other_samples", pd.concat(tables), title, text)
 
 
-def _add_exploration(results: Results, sample: Sample, game: ModuleType, options: Options) -> None:
-    tables = [table for table in sample.tables if table.layout in game.LAYOUTS]
+def _add_exploration(results: Results, sample: Cohort, game: ModuleType, options: Options) -> None:
+    tables = with_rows(sample.tables, *game.LAYOUTS)
     try:
         found = game.analyse(tables, replace(options, learner=sample.protocol.plan.learner))
     except InputError as error:
@@ -166,7 +165,7 @@ def _add_exploration(results: Results, sample: Sample, game: ModuleType, options
             results.figures[key] = found.figures[name]
 
 
-def _add_methods(results: Results, sample: Sample) -> None:
+def _add_methods(results: Results, sample: Cohort) -> None:
     protocol, frozen = sample.protocol, sample.frozen
     who = "scripted players, not people" if sample.source == "rehearsal" else "participants"
     played = next(count for step, count, _ in sample.flow if step == "Played")
