@@ -1,9 +1,8 @@
-# Found from outside this folder, where pyenv would obey Heroku's .python-version.
-PYTHON ?= $(shell cd / && python3 -c 'import sys; print(sys.executable)')
+PYTHON ?= python3.14
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: run test lint
+.PHONY: run test lint fetch-python
 
 run: $(READY)
 	$(BIN)/coordlab serve $(ARGS)
@@ -18,6 +17,12 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 $(READY): pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv || $(MAKE) fetch-python
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
+
+# oTree does not run on the newest Python. uv finds or downloads the one in .python-version.
+fetch-python:
+	cd / && python3 -m venv "$(CURDIR)/build/uv"
+	build/uv/bin/pip install --quiet uv
+	build/uv/bin/uv venv --clear --seed .venv

@@ -26,7 +26,7 @@ def run_web_server(app: ASGIApp, listener: socket.socket) -> None:
 
 class PromptServer(uvicorn.Server):  # type: ignore[misc]
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Stock uvicorn waits for a stalled client, and from Python 3.12 for every open socket."""
+        """Stock uvicorn waits for a stalled client, and for every open socket."""
         for server in self.servers:
             server.close()
         for connection in list(self.server_state.connections):

@@ -2,7 +2,7 @@
 
 Each Python gets a new environment, which takes a built wheel and then the repository's git URL.
 
-example: python tests/deploy/installs.py python3.11 python3.12 python3.13
+example: python tests/deploy/installs.py python3.14
 """
 
 import json
