@@ -19,7 +19,7 @@ def plain_run(scenario: Scenario, seed: int) -> float:
         seat = rng.randrange(scenario.players)
         seen = [codes[other] for other in board.neighbors[seat]]
         codes[seat] = next_code(rule, board.clues[seat], codes[seat], seen, board.colors, rng)
-    return sum(sum(map(str.__eq__, code, board.code)) for code in codes) / len(codes)
+    return sum(sum(map(str.__eq__, code, board.code, strict=True)) for code in codes) / len(codes)
 
 
 def main() -> None:

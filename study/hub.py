@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from queue import Empty, SimpleQueue
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from models.games.commands import Connect, Disconnect
@@ -31,7 +30,6 @@ from study.store import Store
 from study.writer import Job, Writer
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 PATIENCE_SECONDS = 5.0  # how long a page waits for the log
 IDLE_SECONDS = 600.0  # a session with nothing going on then leaves memory
@@ -94,7 +92,7 @@ class Hub:
                     hosted = self._open(code, opening())
                 return hosted
 
-    def ask(
+    def ask[T](
         self, hosted: Hosted, work: Callable[[Session, Step], T], person: str | None = None
     ) -> T:
         """Do `work` on the session, and return its result once all that it saw is stored."""
@@ -196,7 +194,7 @@ class Hub:
             self._on_loop(_post, mail)
 
     @contextmanager
-    def _job(self, hosted: Hosted, waiter: "SimpleQueue[bool] | None" = None) -> Iterator[Job]:
+    def _job(self, hosted: Hosted, waiter: SimpleQueue[bool] | None = None) -> Iterator[Job]:
         with self._lock:
             if self._sessions.get(hosted.code) is not hosted:
                 raise Unavailable
@@ -248,7 +246,7 @@ class Hub:
         self._adopt(hosted)
         return hosted
 
-    def _on_loop(self, call: Callable[[T], None], argument: T) -> None:
+    def _on_loop[T](self, call: Callable[[T], None], argument: T) -> None:
         if self._loop:
             with suppress(RuntimeError):  # the loop has closed, and its sockets with it
                 self._loop.call_soon_threadsafe(call, argument)

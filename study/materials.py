@@ -97,5 +97,5 @@ def _picture(path: Path) -> File:
             picture.load()
             # Phones' JPEGs with a second picture inside go by another name.
             return File(PICTURE_TYPES.get(picture.format or "", "image/jpeg"), content)
-    except (OSError, SyntaxError, Image.DecompressionBombError):
+    except OSError, SyntaxError, Image.DecompressionBombError:
         raise InputError(f"{path} is not a whole JPEG, PNG or WebP file") from None

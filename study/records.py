@@ -28,7 +28,7 @@ class Record(NamedTuple):
             raise InputError("it was written by a newer coordlab; upgrade")
         return Event.by_kind[self.kind](**_decode(self.data)[0])
 
-    def seconds_since(self, earlier: "Record") -> float:
+    def seconds_since(self, earlier: Record) -> float:
         """By the session's clock. Format 1 keeps the durations that it has always been given."""
         return self.clock - earlier.clock if self.format > 1 else self.time - earlier.time
 

@@ -33,7 +33,7 @@ def _check_url(url: str) -> None:
     try:
         extensions.parse_dsn(url)
         make_url(url)
-    except (ProgrammingError, ValueError):
+    except ProgrammingError, ValueError:
         raise InputError(
             "the database URL is not like postgres://USER:PASSWORD@HOST:5432/NAME; "
             "percent-encode any signs in the password"
@@ -50,7 +50,7 @@ class Store:
             _check_url(self.database_url)
 
     @classmethod
-    def from_environment(cls, folder: str | Path | None = None) -> "Store":
+    def from_environment(cls, folder: str | Path | None = None) -> Store:
         folder = folder or variable("COORDLAB_STORE") or "data"
         return cls(Path(folder).resolve(), variable("DATABASE_URL"))
 

@@ -6,16 +6,14 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from models.garbage import collect_seldom
-
-T = TypeVar("T")
 
 _one_at_a_time = threading.Lock()  # a small server has memory for no more
 
 
-def run_apart(function: Callable[..., T], *arguments: Any) -> T:
+def run_apart[T](function: Callable[..., T], *arguments: Any) -> T:
     """Call a module-level function, whose module must not import oTree. This blocks."""
     with _one_at_a_time:
         child = subprocess.run(

@@ -29,7 +29,7 @@ class Job:
 
     records: list[Record]
     mail: list[tuple[Callable[[str], None], str]] = field(default_factory=list)
-    waiter: "SimpleQueue[bool] | None" = None  # is told whether they were stored
+    waiter: SimpleQueue[bool] | None = None  # is told whether they were stored
 
 
 class Owner(Protocol):

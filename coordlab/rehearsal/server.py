@@ -117,5 +117,5 @@ class LocalServer:
             raise InputError(response.text)
         return dict(response.json(), study=study)
 
-    def launch(self, **options: Any) -> "subprocess.Popen[bytes]":
+    def launch(self, **options: Any) -> subprocess.Popen[bytes]:
         return subprocess.Popen(self.command, env=self.environment, **options)

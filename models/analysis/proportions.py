@@ -11,7 +11,7 @@ from scipy import special  # scipy.stats takes far longer to import
 from models.shares import wilson
 
 
-def with_intervals(hits: "pd.Series[int]", trials: "pd.Series[int]") -> pd.DataFrame:
+def with_intervals(hits: pd.Series[int], trials: pd.Series[int]) -> pd.DataFrame:
     low, high = wilson(hits, trials)
     return pd.DataFrame({"share": hits / trials, "low": low, "high": high})
 
@@ -34,7 +34,7 @@ def exact_p_values(trials: Iterable[int], chances: Iterable[float]) -> NDArray[n
 
 
 def total_chances(trials: Iterable[int], chances: Iterable[float]) -> NDArray[np.float64]:
-    return reduce(np.convolve, map(_binomial, trials, chances))
+    return reduce(np.convolve, map(_binomial, trials, chances, strict=True))
 
 
 def two_sample_test(hits: int, trials: int, chance: float) -> float:

@@ -34,7 +34,7 @@ class Results:
     summary: dict[str, Any]
     notes: list[str]
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
-    figures: dict[str, Callable[["Figure"], None]] = field(default_factory=dict)
+    figures: dict[str, Callable[[Figure], None]] = field(default_factory=dict)
     captions: dict[str, Caption] = field(default_factory=dict)
     printed: list[str] = field(default_factory=list)  # the tables that a terminal shows
 
@@ -50,9 +50,7 @@ class Results:
         if printed:
             self.printed.append(name)
 
-    def add_figure(
-        self, name: str, draw: Callable[["Figure"], None], title: str, text: str
-    ) -> None:
+    def add_figure(self, name: str, draw: Callable[[Figure], None], title: str, text: str) -> None:
         """`draw` fills an empty figure, and is called only if the figure is wanted."""
         self.figures[name] = draw
         self.captions[name] = Caption(title, text)
@@ -61,7 +59,7 @@ class Results:
         """A heading over what is added next, and any text. A new line starts a paragraph."""
         self.captions[name] = Caption(title, "\n".join(paragraphs))
 
-    def figure(self, name: str) -> "Figure":
+    def figure(self, name: str) -> Figure:
         return styled_figure(self.figures[name], self.captions[name].title, self.warning)
 
     def heading(self, name: str) -> str:

@@ -47,7 +47,7 @@ def series(index: int) -> dict[str, Any]:
     return {"color": color, "marker": marker, "linestyle": linestyle}
 
 
-def styled_figure(draw: Callable[["Figure"], None], title: str, warning: str = "") -> "Figure":
+def styled_figure(draw: Callable[[Figure], None], title: str, warning: str = "") -> Figure:
     """The warning is part of the title, so that it goes wherever the figure is pasted."""
     from matplotlib import rc_context  # slow to load, and most comparisons draw nothing
     from matplotlib.figure import Figure

@@ -30,7 +30,7 @@ def sweep_results(sweep: Sweep) -> Results:
     return results
 
 
-def _draw(sweep: Sweep, measure: str, figure: "Figure") -> None:
+def _draw(sweep: Sweep, measure: str, figure: Figure) -> None:
     """The number with most values runs across, the first other setting tells lines apart."""
     across = max(sweep.varied or ["model"], key=partial(_fitness_for_axis, sweep.rows))
     others = [name for name in sweep.varied if name != across]
@@ -62,7 +62,7 @@ def _fitness_for_axis(rows: list[Row], name: str) -> tuple[bool, int]:
     return not isinstance(rows[0][name], str), len(groups(rows, [name]))
 
 
-def _line(axes: "Axes", rows: list[Row], across: str, measure: str, **style: Any) -> None:
+def _line(axes: Axes, rows: list[Row], across: str, measure: str, **style: Any) -> None:
     named = isinstance(rows[0][across], str) or len(rows) == 1
     table = pd.DataFrame(rows if named else sorted(rows, key=lambda row: row[across]))
     low, high = table[f"{measure}_low"], table[f"{measure}_high"]

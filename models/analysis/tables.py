@@ -47,7 +47,7 @@ class Table:
     layout: Layout
     cells: pd.DataFrame  # indexed by row number, as a spreadsheet shows it
 
-    def parse(self, column: str, read: Callable[[str], Any]) -> "pd.Series[Any]":
+    def parse(self, column: str, read: Callable[[str], Any]) -> pd.Series[Any]:
         """Read each distinct cell of a column once. `read` raises ValueError to refuse one."""
         if (count := list(self.cells).count(column)) != 1:
             raise InputError(f"{self.path} has {count or 'no'} columns named {column}")
@@ -61,38 +61,38 @@ class Table:
                 raise InputError(f"{where}: found {cell[:40]!r}, but {error}") from None
         return pd.Series(values).take(codes).set_axis(self.cells.index)
 
-    def text(self, column: str) -> "pd.Series[str]":
+    def text(self, column: str) -> pd.Series[str]:
         """What someone typed. Only an empty cell is no text."""
         return self.parse(column, restore)
 
-    def labels(self, column: str) -> "pd.Series[str]":
+    def labels(self, column: str) -> pd.Series[str]:
         """Names and codes, which cannot be empty."""
         return self.parse(column, _label)
 
-    def codes(self, column: str) -> "pd.Series[str]":
+    def codes(self, column: str) -> pd.Series[str]:
         """Labels whose letter case means nothing."""
         return self.parse(column, lambda cell: _label(cell).lower())
 
-    def optional_codes(self, column: str) -> "pd.Series[str]":
+    def optional_codes(self, column: str) -> pd.Series[str]:
         """Codes, or an empty string where there is none."""
         return self.parse(column, lambda c: "" if c.lower() in NO_VALUE else _label(c).lower())
 
-    def integers(self, column: str) -> "pd.Series[int]":
+    def integers(self, column: str) -> pd.Series[int]:
         return self.parse(column, _integer)
 
-    def numbers(self, column: str) -> "pd.Series[float]":
+    def numbers(self, column: str) -> pd.Series[float]:
         """Measurements, with NaN where there is none."""
         cells = self.parse(column, str).unique()
         settled = any(re.fullmatch(r"[+-]?\d*,\d+", c) and not _is_unclear(c) for c in cells)
         decimal_commas = settled and not any("." in cell for cell in cells)
         return self.parse(column, partial(_number, decimal_commas=decimal_commas))
 
-    def booleans(self, column: str) -> "pd.Series[bool]":
+    def booleans(self, column: str) -> pd.Series[bool]:
         return self.choices(column, ("1", "0", "true", "false")).isin(["1", "true"])
 
     def choices(
         self, column: str, options: Collection[str], *, optional: bool = False
-    ) -> "pd.Series[str]":
+    ) -> pd.Series[str]:
         """One of a few lower-case words or, if optional, an empty string."""
 
         def choose(cell: str) -> str:
@@ -104,7 +104,7 @@ class Table:
 
         return self.parse(column, choose)
 
-    def require(self, sound: "pd.Series[bool]", problem: str) -> None:
+    def require(self, sound: pd.Series[bool], problem: str) -> None:
         """Refuse the first row that is not sound."""
         if not sound.all():
             raise InputError(f"{self.path}, row {sound.idxmin()}: {problem}")

@@ -27,7 +27,7 @@ class Event:
     """Something that happened. `kind` names it in the log, so it never changes."""
 
     kind: ClassVar[str]
-    by_kind: ClassVar[dict[str, type["Event"]]] = {}
+    by_kind: ClassVar[dict[str, type[Event]]] = {}
 
     def __init_subclass__(cls, kind: str) -> None:
         cls.kind = kind

@@ -1,12 +1,10 @@
 """Deadlines by key, at a cost that does not grow with their number."""
 
 from heapq import heappop, heappush
-from typing import Any, Generic, TypeVar
-
-Key = TypeVar("Key")
+from typing import Any
 
 
-class Timers(Generic[Key]):
+class Timers[Key]:
     def __init__(self) -> None:
         self._due: dict[Key, float] = {}
         self._heap: list[tuple[float, Any]] = []  # may hold deadlines since changed or cleared

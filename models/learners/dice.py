@@ -3,9 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from random import Random
-from typing import Protocol, TypeVar
-
-Outcome = TypeVar("Outcome", bound=Hashable)
+from typing import Protocol
 
 
 class Dice(Protocol):
@@ -84,7 +82,7 @@ class EveryRoll:
         return self.turns_left[self.rolls - 1]
 
 
-def distribution(play: Callable[[Dice], Outcome]) -> dict[Outcome, float]:
+def distribution[Outcome: Hashable](play: Callable[[Dice], Outcome]) -> dict[Outcome, float]:
     """The exact chance of each thing that `play` can return."""
     dice, chances = EveryRoll(), dict[Outcome, float]()
     while True:

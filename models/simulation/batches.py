@@ -5,18 +5,16 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral
 from random import Random
-from typing import TypeVar
 
 from models.errors import InputError
 
 MAX_RUNS = 10_000_000
 MAX_JOBS = 1024
 
-Batch = TypeVar("Batch")
 Advance = Callable[[int], None]
 
 
-def run_batches(
+def run_batches[Batch](
     play: Callable[[int, int], Batch],
     runs: int,
     *,

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from models.errors import InputError
 from models.games.mind_reading.sequences import parse_sequence
@@ -24,8 +24,7 @@ NEGLIGIBLE = 1e-14  # a memory less likely than this is not followed
 MAX_WORK = 12_000_000  # summed cubes of the memory sizes, which the time taken follows
 MAX_MEMORIES = 50_000  # at one size, for a rule whose memories must be followed one by one
 
-State = TypeVar("State", bound=Hashable)
-Step = tuple[float, dict[State, float]]  # the chance of guessing red, and of each next state
+type Step[State] = tuple[float, dict[State, float]]  # the chances of red, and of each next state
 Counts = tuple[int, int]  # reds and blues in memory
 
 
@@ -153,7 +152,7 @@ def _follow_counts(player: Player, signals: list[int], share: float) -> Iterator
         newest = signal
 
 
-def _push(
+def _push[State: Hashable](
     states: dict[State, float], step: Callable[[State], Step[State]]
 ) -> tuple[float, dict[State, float]]:
     red, following = 0.0, defaultdict[State, float](float)

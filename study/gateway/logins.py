@@ -15,7 +15,7 @@ class Login(NamedTuple):
     expires: float  # Unix time
 
     @classmethod
-    def begin(cls) -> "Login":
+    def begin(cls) -> Login:
         """It stores nothing, so the admin can log in and save the data when the disk is full."""
         return cls(secrets.token_hex(16), time.time() + LIFETIME_SECONDS)
 

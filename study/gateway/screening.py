@@ -123,7 +123,7 @@ def _check_json(body: bytes) -> str:
     try:
         value = json.loads(body)
         json.dumps(value, ensure_ascii=False).encode()  # an escape can spell half a character
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         value = None
     if not isinstance(value, dict):
         raise malformed("This address takes a JSON object of ordinary text.")

@@ -106,4 +106,4 @@ class ColorGuessTally:
                     if step * self.step <= now - game.began + 1e-6:
                         right[step] += gained
                         players[step] += joined
-        return list(map(share, right, players))
+        return list(map(share, right, players, strict=True))

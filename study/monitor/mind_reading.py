@@ -38,7 +38,7 @@ class MindReadingTally:
             "Share answering with the target colour",
             "Condition",
             [*self.conditions, "All"],
-            {"Observed": list(map(share, hits, counts))},
+            {"Observed": list(map(share, hits, counts, strict=True))},
             counts=counts,
             intervals=[
                 wilson(*pair) if pair[1] else None for pair in zip(hits, counts, strict=True)

@@ -89,7 +89,7 @@ def test_scores_and_tests_agree_with_a_direct_calculation(session):
 
     proposals = pd.DataFrame(tables["color_guess_proposals"]).query("role == 'human'")
     codes = proposals[proposals["game"] == 3].groupby("seat")["code"].last()
-    apart = [sum(map(str.__ne__, a, b)) for a, b in combinations(codes, 2)]
+    apart = [sum(map(str.__ne__, a, b, strict=True)) for a, b in combinations(codes, 2)]
     assert results["games"]["hamming"][1] == pytest.approx(sum(apart) / len(apart))
 
     secret = {row["game"]: row["code"] for row in tables["color_guess_games"]}

@@ -155,7 +155,7 @@ def test_only_the_seed_changes_the_result(changes):
     first = simulate_runs(runs=1500, jobs=1, **changes)
     for same in ({"jobs": 3}, {"curves": True}):
         again = simulate_runs(runs=1500, **same, **changes)
-        assert all(map(np.array_equal, first[:2], again[:2]))
+        assert all(map(np.array_equal, first[:2], again[:2], strict=True))
     other = simulate_runs(runs=1500, seed=1, **changes)
     assert not np.array_equal(first.converged_round, other.converged_round)
 

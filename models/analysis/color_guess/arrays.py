@@ -14,7 +14,7 @@ STEPS = 225  # so that a game of the paper's length is read each second
 DOT = ord(UNKNOWN)
 
 
-def letters(codes: "pd.Series[str]", width: int) -> Array:
+def letters(codes: pd.Series[str], width: int) -> Array:
     """A row of character numbers for each text, padded with zeros."""
     return np.array(codes.tolist(), f"S{width}").view(np.uint8).reshape(len(codes), width)
 

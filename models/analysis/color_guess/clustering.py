@@ -10,7 +10,7 @@ from models.analysis.color_guess.sample import Sample
 from models.shares import ALPHA
 
 
-def by_player(values: Array, players: "Array | pd.Series[int]") -> Array:
+def by_player(values: Array, players: Array | pd.Series[int]) -> Array:
     """Sum the rows of each player, in order of the players' numbers."""
     distinct, index = np.unique(players, return_inverse=True)
     rows = np.arange(len(index))
@@ -36,7 +36,7 @@ def margin(left_out: Array) -> Array:
 
 
 def ratio(
-    name: str, tops: Array, bottoms: Array, players: "Array | pd.Series[int]", most: float = np.inf
+    name: str, tops: Array, bottoms: Array, players: Array | pd.Series[int], most: float = np.inf
 ) -> pd.DataFrame:
     """The total of `tops` over that of `bottoms`, with `low` and `high`; a row for each column."""
     sides = (by_player(np.c_[side], players) for side in np.broadcast_arrays(tops, bottoms))

@@ -33,7 +33,7 @@ PAINTS = {
 
 
 def draw_activity(
-    longer: pd.DataFrame, mean_gap: float, bins: pd.DataFrame, figure: "Figure"
+    longer: pd.DataFrame, mean_gap: float, bins: pd.DataFrame, figure: Figure
 ) -> None:
     gaps, counts = _panels(figure, 2)
     seconds = longer["seconds"]
@@ -50,7 +50,7 @@ def draw_activity(
     counts.legend(loc="upper right")
 
 
-def draw_adaptation(table: pd.DataFrame, pairs: pd.DataFrame, figure: "Figure") -> None:
+def draw_adaptation(table: pd.DataFrame, pairs: pd.DataFrame, figure: Figure) -> None:
     (axes,) = _panels(figure, 1)
     shown = pairs.head(200).to_numpy().T
     axes.plot([0, 1], shown, color=GREY, alpha=0.5, lw=1)
@@ -64,7 +64,7 @@ def draw_adaptation(table: pd.DataFrame, pairs: pd.DataFrame, figure: "Figure") 
 
 
 def draw_accuracy(
-    curves: pd.DataFrame, length: int, tests: pd.DataFrame | None, figure: "Figure"
+    curves: pd.DataFrame, length: int, tests: pd.DataFrame | None, figure: Figure
 ) -> None:
     axes, *others = _panels(figure, 1 + (tests is not None))
     for index, (network, curve) in enumerate(curves.groupby("network")):
@@ -81,7 +81,7 @@ def draw_accuracy(
         axes.legend(loc="upper center", ncols=3, columnspacing=1, handlelength=1.5, borderpad=0)
 
 
-def draw_distance(curves: pd.DataFrame, advantage: "pd.Series[float]", figure: "Figure") -> None:
+def draw_distance(curves: pd.DataFrame, advantage: pd.Series[float], figure: Figure) -> None:
     axes, *others = _panels(figure, 1 + bool(len(advantage)))
     for index, (distance, curve) in enumerate(curves.groupby("distance")):
         label = f"{distance} step{'s' * (distance != 1)} from a source"
@@ -96,7 +96,7 @@ def draw_distance(curves: pd.DataFrame, advantage: "pd.Series[float]", figure: "
         axes.legend(loc="lower right")
 
 
-def draw_transitions(by_color: pd.DataFrame, by_kind: pd.DataFrame, figure: "Figure") -> None:
+def draw_transitions(by_color: pd.DataFrame, by_kind: pd.DataFrame, figure: Figure) -> None:
     colors, kinds = _panels(figure, 2)
     groups = by_color.groupby("color")
     for index, (letter, rows) in enumerate(groups):
@@ -118,7 +118,7 @@ def draw_transitions(by_color: pd.DataFrame, by_kind: pd.DataFrame, figure: "Fig
     _legend(figure, kinds, "outside right center", columns=1)
 
 
-def draw_fit(choices: Choices, fits: pd.DataFrame, figure: "Figure") -> None:
+def draw_fit(choices: Choices, fits: pd.DataFrame, figure: Figure) -> None:
     flat, full = _panels(figure, 2)
     best = fits.set_index(["model", "method"]).to_dict("index")
     s, a = (np.linspace(0.02, 1, 30) * max(1, 1.5 * fits[name].max()) for name in "sa")
@@ -139,7 +139,7 @@ def draw_fit(choices: Choices, fits: pd.DataFrame, figure: "Figure") -> None:
     _legend(figure, full)
 
 
-def draw_reruns(curves: pd.DataFrame, length: int, figure: "Figure") -> None:
+def draw_reruns(curves: pd.DataFrame, length: int, figure: Figure) -> None:
     networks = curves.groupby("network")
     panels = _panels(figure, networks.ngroups)
     for axes, (network, curve) in zip(panels, networks, strict=True):
@@ -152,7 +152,7 @@ def draw_reruns(curves: pd.DataFrame, length: int, figure: "Figure") -> None:
     _legend(figure, panels[0])
 
 
-def _panels(figure: "Figure", count: int) -> list["Axes"]:
+def _panels(figure: Figure, count: int) -> list[Axes]:
     figure.set_size_inches(4 + 4 * count, 5.4)
     panels = list(figure.subplots(1, count, squeeze=False).flat)
     for axes in panels:
@@ -164,19 +164,19 @@ def _line(index: int) -> dict[str, Any]:
     return series(index) | {"marker": "", "lw": 2}
 
 
-def _band(axes: "Axes", curve: pd.DataFrame, column: str, **style: Any) -> None:
+def _band(axes: Axes, curve: pd.DataFrame, column: str, **style: Any) -> None:
     seconds = curve["seconds"]
     axes.fill_between(seconds, curve["low"], curve["high"], color=style["color"], alpha=0.15, lw=0)
     axes.plot(seconds, curve[column], **style)
     axes.set(xlabel=TIME, xlim=(0, seconds.max()))
 
 
-def _points(axes: "Axes", x: Any, rows: pd.DataFrame, column: str, **style: Any) -> None:
+def _points(axes: Axes, x: Any, rows: pd.DataFrame, column: str, **style: Any) -> None:
     reach = [rows[column] - rows["low"], rows["high"] - rows[column]]
     axes.errorbar(x, rows[column], reach, capsize=3, markersize=7, **style)
 
 
 def _legend(
-    figure: "Figure", axes: "Axes", place: Any = "outside lower center", columns: int = 4
+    figure: Figure, axes: Axes, place: Any = "outside lower center", columns: int = 4
 ) -> None:
     figure.legend(*axes.get_legend_handles_labels(), loc=place, ncols=columns)

@@ -20,7 +20,7 @@ def runs_per_game(sample: Sample) -> int:
 
 
 def rerun(
-    sample: Sample, counted: "pd.Series[bool]", rules: Sequence[ColorRule], seed: int
+    sample: Sample, counted: pd.Series[bool], rules: Sequence[ColorRule], seed: int
 ) -> pd.DataFrame:
     """Mean right positions of the `counted` seats, by network and moment, under each rule.
 

@@ -29,7 +29,7 @@ class Sample:
     def has(self, *layouts: Layout) -> bool:
         return not set(layouts) & set(self.missing)
 
-    def only(self, kept: "pd.Series[bool]") -> "Sample":
+    def only(self, kept: pd.Series[bool]) -> Sample:
         place = np.where(kept, kept.cumsum() - 1, -1)
         proposals = self.proposals.assign(at=place[self.proposals["at"]])
         links = pd.DataFrame(place[self.links.to_numpy()], columns=self.links.columns)
@@ -40,10 +40,10 @@ class Sample:
             links=links[(links >= 0).all(axis=1)],
         )
 
-    def people(self) -> "Sample":
+    def people(self) -> Sample:
         return self.only(self.seats["role"] == "human")
 
-    def split(self, column: str) -> Iterator[tuple[str, "Sample"]]:
+    def split(self, column: str) -> Iterator[tuple[str, Sample]]:
         """A sample for each value in a column of `seats`, the commonest first."""
         for value in self.seats[column].value_counts().index:
             yield value, self.only(self.seats[column] == value)
@@ -120,7 +120,7 @@ def _seats(proposals: pd.DataFrame, clues: pd.DataFrame | None) -> pd.DataFrame:
     return seats.assign(finished=stayed.groupby([seats[key] for key in BOARD]).transform("any"))
 
 
-def _designs(seats: pd.DataFrame, links: pd.DataFrame) -> "pd.Series[str]":
+def _designs(seats: pd.DataFrame, links: pd.DataFrame) -> pd.Series[str]:
     """Words for the settings that make games' scores incomparable.
 
     Counts are the most in any of a group's games, since dropouts only lower them.
@@ -163,17 +163,17 @@ def _check_codes(seats: pd.DataFrame, proposals: pd.DataFrame) -> None:
         raise InputError(f"{CLUES.name}: the clue {odd['clue'].iloc[0]} is not as long as its code")
 
 
-def _within(codes: "pd.Series[str]", colors: "pd.Series[str]") -> "pd.Series[bool]":
+def _within(codes: pd.Series[str], colors: pd.Series[str]) -> pd.Series[bool]:
     pairs = zip(codes.tolist(), colors.tolist(), strict=True)
     return pd.Series([not code.strip(letters) for code, letters in pairs], codes.index)
 
 
-def _found(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> "pd.Series[bool]":
+def _found(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series[bool]:
     known = pd.MultiIndex.from_frame(others[key].drop_duplicates())
     return pd.Series(known.get_indexer(pd.MultiIndex.from_frame(rows[key])) >= 0, rows.index)
 
 
-def _require(rows: pd.DataFrame, sound: "pd.Series[bool]", problem: str) -> None:
+def _require(rows: pd.DataFrame, sound: pd.Series[bool], problem: str) -> None:
     if not sound.all():
         file, row = rows.index[int(sound.argmin())]
         raise InputError(f"{file}, row {row}: {problem}")

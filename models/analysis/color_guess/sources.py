@@ -32,7 +32,7 @@ def by_distance(people: Sample, steps: Array) -> pd.DataFrame:
     return pd.concat(curves)
 
 
-def advantage(curves: pd.DataFrame) -> "pd.Series[float]":
+def advantage(curves: pd.DataFrame) -> pd.Series[float]:
     """At each moment, the share right one step from a source over the share at two steps."""
     shares = curves.pivot_table("share_right", "seconds", "distance").reindex(columns=[1, 2])
     return (shares[1] / shares[2].where(shares[2] > 0)).dropna()

@@ -17,7 +17,7 @@ MAX_PANELS = 24
 COLUMNS = 3
 
 
-def draw_answers(rows: pd.DataFrame, figure: "Figure") -> None:
+def draw_answers(rows: pd.DataFrame, figure: Figure) -> None:
     """The first row is all conditions together."""
     figure.set_size_inches(10, 2.2 + 0.8 * len(rows))
     axes = figure.subplots()
@@ -49,7 +49,7 @@ def draw_answers(rows: pd.DataFrame, figure: "Figure") -> None:
     _legend(figure, [observed, *predicted])
 
 
-def draw_curves(curves: pd.DataFrame, figure: "Figure") -> None:
+def draw_curves(curves: pd.DataFrame, figure: Figure) -> None:
     cells = [cell for _, cell in curves.groupby(CELL, sort=False)][:MAX_PANELS]
     columns = min(COLUMNS, len(cells))
     rows = ceil(len(cells) / columns)
@@ -85,6 +85,6 @@ def draw_curves(curves: pd.DataFrame, figure: "Figure") -> None:
     _legend(figure, [(band, observed), *predicted, ticks], "Other signal")
 
 
-def _legend(figure: "Figure", handles: list[Any], *more: str) -> None:
+def _legend(figure: Figure, handles: list[Any], *more: str) -> None:
     labels = ["Observed, 95% CI", *(LABELS.get(model, model) for model in MODELS), *more]
     figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), columnspacing=1.2)

@@ -76,7 +76,7 @@ def flipping(moves: pd.DataFrame, summary: pd.DataFrame, stated: pd.DataFrame) -
     return table.sort_values("confederate_share", kind="stable")
 
 
-def _triggers(moves: pd.DataFrame, stated: pd.DataFrame) -> "pd.Series[float]":
+def _triggers(moves: pd.DataFrame, stated: pd.DataFrame) -> pd.Series[float]:
     """As stated, or else the rounds that a confederate's first target had typically played."""
     turned = moves[moves["pushing"]].groupby(PLAYER)["partner_round"].first() - 1
     found = turned.groupby("network").median().round()
@@ -85,7 +85,7 @@ def _triggers(moves: pd.DataFrame, stated: pd.DataFrame) -> "pd.Series[float]":
     return found
 
 
-def _mixing(moves: pd.DataFrame, seats: "pd.Series[int]", stated: pd.DataFrame) -> "pd.Series[str]":
+def _mixing(moves: pd.DataFrame, seats: pd.Series[int], stated: pd.DataFrame) -> pd.Series[str]:
     """Complete or sparse: as stated, or else from how many different partners people met."""
     met = moves[moves["partner"] != ""].groupby(PLAYER)["partner"].agg(["size", "nunique"])
     others = (seats - 1).clip(lower=1).reindex(met.index, level="network")

@@ -38,7 +38,7 @@ def read_groups(table: Table) -> pd.DataFrame:
     return pd.DataFrame({"network": _network(table), "topology": table.codes("network")})
 
 
-def _network(table: Table) -> "pd.Series[str]":
+def _network(table: Table) -> pd.Series[str]:
     return table.codes("session") + "-" + table.labels("group")
 
 

@@ -25,12 +25,12 @@ def look(model: str, models: Any = (), **changes: Any) -> dict[str, Any]:
     return series(known.index(model)) | {"label": LABELS.get(model, model)} | changes
 
 
-def legend(figure: "Figure", axes: "Axes") -> None:
+def legend(figure: Figure, axes: Axes) -> None:
     handles, labels = axes.get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside lower center", ncols=7, columnspacing=1)
 
 
-def draw_scores(scores: pd.DataFrame, figure: "Figure") -> None:
+def draw_scores(scores: pd.DataFrame, figure: Figure) -> None:
     figure.set_size_inches(13, 2 + 0.5 * len(scores))
     panels = figure.subplots(1, len(TITLES), sharey=True)
     for axes, (measure, title) in zip(panels, TITLES.items(), strict=True):
@@ -46,7 +46,7 @@ def draw_scores(scores: pd.DataFrame, figure: "Figure") -> None:
     panels[0].set_ylim(len(scores) - 0.5, -0.5)
 
 
-def draw_by_round(table: pd.DataFrame, figure: "Figure") -> None:
+def draw_by_round(table: pd.DataFrame, figure: Figure) -> None:
     enough = min(FEWEST, table["choices"].max() / 2)
     table = table.assign(accuracy=table["accuracy"].where(table["committed"] >= enough))
     measures = ["accuracy", "mean_probability"]
@@ -54,11 +54,11 @@ def draw_by_round(table: pd.DataFrame, figure: "Figure") -> None:
         axes.set_ylim(0, 1.02)
 
 
-def draw_by_memory(table: pd.DataFrame, figure: "Figure") -> None:
+def draw_by_memory(table: pd.DataFrame, figure: Figure) -> None:
     _curves(table, "memory", "Memory size", list(TITLES), figure)
 
 
-def _curves(table: pd.DataFrame, x: str, label: str, measures: list[str], figure: "Figure") -> Any:
+def _curves(table: pd.DataFrame, x: str, label: str, measures: list[str], figure: Figure) -> Any:
     figure.set_size_inches(13, 5)
     panels = figure.subplots(1, len(measures), sharex=True)
     for axes, measure in zip(panels, measures, strict=True):
@@ -72,7 +72,7 @@ def _curves(table: pd.DataFrame, x: str, label: str, measures: list[str], figure
     return panels
 
 
-def draw_threshold(curve: pd.DataFrame, sweep: pd.DataFrame, count: int, figure: "Figure") -> None:
+def draw_threshold(curve: pd.DataFrame, sweep: pd.DataFrame, count: int, figure: Figure) -> None:
     figure.set_size_inches(13, 5)
     left, right = figure.subplots(1, 2)
     x, memory = curve["rounds_since"], int(sweep["threshold"].max())
@@ -95,7 +95,7 @@ def draw_threshold(curve: pd.DataFrame, sweep: pd.DataFrame, count: int, figure:
     right.locator_params(axis="x", integer=True)
 
 
-def draw_early_use(table: pd.DataFrame, figure: "Figure") -> None:
+def draw_early_use(table: pd.DataFrame, figure: Figure) -> None:
     figure.set_size_inches(8, 6)
     axes = figure.subplots()
     axes.plot([0, 1], [1, 1], **look("optimize", marker=""))

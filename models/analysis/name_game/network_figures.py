@@ -19,7 +19,7 @@ NAMED = 3  # names in one panel
 NEVER_AT = 1.1  # of the latest round drawn
 
 
-def draw_convergence(curves: pd.DataFrame, networks: pd.DataFrame, figure: "Figure") -> None:
+def draw_convergence(curves: pd.DataFrame, networks: pd.DataFrame, figure: Figure) -> None:
     kinds = networks["mixing"].map(
         {"complete": "Fully mixed", "sparse": "Sparse", "unknown": "Mixing unknown"}
     )
@@ -40,7 +40,7 @@ def draw_convergence(curves: pd.DataFrame, networks: pd.DataFrame, figure: "Figu
     legend(figure, panels[0])
 
 
-def draw_name_shares(shares: pd.DataFrame, networks: pd.DataFrame, figure: "Figure") -> None:
+def draw_name_shares(shares: pd.DataFrame, networks: pd.DataFrame, figure: Figure) -> None:
     shown = list(shares.groupby("network"))[:MAX_NETWORKS]
     columns = min(COLUMNS, len(shown))
     rows = ceil(len(shown) / columns)
@@ -72,7 +72,7 @@ _NAMES: dict[str, Any] = {
 }
 
 
-def draw_predicted_convergence(table: pd.DataFrame, figure: "Figure") -> None:
+def draw_predicted_convergence(table: pd.DataFrame, figure: Figure) -> None:
     """Beyond the last round simulated is drawn as never."""
     rounds = ["observed", "median", "low", "high"]
     table = table.astype(dict.fromkeys([*rounds, "watched"], float))
@@ -90,7 +90,7 @@ def draw_predicted_convergence(table: pd.DataFrame, figure: "Figure") -> None:
     legend(figure, axes)
 
 
-def draw_predicted_flipping(table: pd.DataFrame, flips: pd.DataFrame, figure: "Figure") -> None:
+def draw_predicted_flipping(table: pd.DataFrame, flips: pd.DataFrame, figure: Figure) -> None:
     about = flips.loc[table["network"]]
     share = about["confederate_share"].map("{:.0%}: ".format).to_numpy()
     axes = _ranges(table.assign(network=share + table["network"]), figure)
@@ -100,7 +100,7 @@ def draw_predicted_flipping(table: pd.DataFrame, flips: pd.DataFrame, figure: "F
     legend(figure, axes)
 
 
-def _ranges(table: pd.DataFrame, figure: "Figure") -> "Axes":
+def _ranges(table: pd.DataFrame, figure: Figure) -> Axes:
     """A column per network, with a lane for each model and a bar across them for the data."""
     seen = table.drop_duplicates("network").head(MAX_NETWORKS)
     x, models = np.arange(len(seen)), table["model"].unique()

@@ -23,14 +23,15 @@ class Resampler:
 
     def totals(self, network: ArrayLike, values: ArrayLike | None = None) -> Floats:
         """Each network's sum of the values, or its count. Networks are numbered from 0."""
-        return np.bincount(np.asarray(network), values, self.networks).astype(float)
+        weights = None if values is None else np.asarray(values, float)
+        return np.bincount(np.asarray(network), weights, self.networks).astype(float)
 
     def ratio(self, name: str, tops: Floats, bottoms: Floats) -> dict[str, float]:
         with np.errstate(invalid="ignore"):
             resampled = (self.weights @ tops) / (self.weights @ bottoms)
             return estimate(name, tops.sum() / bottoms.sum(), resampled, np.count_nonzero(bottoms))
 
-    def share(self, name: str, rows: pd.DataFrame, hits: "pd.Series[bool]") -> dict[str, float]:
+    def share(self, name: str, rows: pd.DataFrame, hits: pd.Series[bool]) -> dict[str, float]:
         number = rows["network_number"]
         return self.ratio(name, self.totals(number, hits), self.totals(number))
 

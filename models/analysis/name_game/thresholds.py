@@ -54,7 +54,7 @@ class Crossings:
             )
         return pd.DataFrame(rows)
 
-    def rounds_since(self, count: int) -> "pd.Series[float]":
+    def rounds_since(self, count: int) -> pd.Series[float]:
         """For each meeting; missing where that person never had so many copies of a name."""
         first = self.moves[self.moves["leader"] >= count].groupby("player")["round"].min()
         return self.meetings["round"] - self.meetings["player"].map(first)

@@ -23,7 +23,7 @@ GAME = [*GROUP, "game"]
 
 
 class SimulatedGames(Simulated):
-    def __init__(self, protocol: "ColorGuessProtocol", model: str, treatment: str) -> None:
+    def __init__(self, protocol: ColorGuessProtocol, model: str, treatment: str) -> None:
         network, number = protocol.places[treatment]
         settings, rules = protocol.variants[number], protocol.rules()
         plan, seed = protocol.plan, protocol.seed(treatment)

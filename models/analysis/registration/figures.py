@@ -21,7 +21,7 @@ def label(model: str) -> str:
     return LABELS.get(model, model.replace("_", " ").capitalize())
 
 
-def draw_power(curve: pd.DataFrame, unit: str, size: int, wanted: float, figure: "Figure") -> None:
+def draw_power(curve: pd.DataFrame, unit: str, size: int, wanted: float, figure: Figure) -> None:
     figure.set_size_inches(9, 5.2)
     axes = figure.subplots()
     for index, aim in enumerate(curve.columns[2:]):
@@ -36,7 +36,7 @@ def draw_power(curve: pd.DataFrame, unit: str, size: int, wanted: float, figure:
     figure.legend(loc="outside lower center", ncols=2)
 
 
-def draw_verdict(tests: pd.DataFrame, measure: str, figure: "Figure") -> None:
+def draw_verdict(tests: pd.DataFrame, measure: str, figure: Figure) -> None:
     figure.set_size_inches(10, 2.2 + 0.55 * len(tests))
     axes = figure.subplots()
     seen = tests["observed"].iloc[0]
@@ -61,7 +61,7 @@ def draw_verdict(tests: pd.DataFrame, measure: str, figure: "Figure") -> None:
     figure.legend(loc="outside lower center")
 
 
-def draw_bands(bands: Bands, observed: dict[str, Array], figure: "Figure") -> None:
+def draw_bands(bands: Bands, observed: dict[str, Array], figure: Figure) -> None:
     """`observed` has a row for each unit. Bands would hide each other, so each has a panel."""
     charts = list(bands.items())[:MAX_CHARTS]
     if isinstance(charts[0][1]["x"][0], str):
@@ -82,7 +82,7 @@ def draw_bands(bands: Bands, observed: dict[str, Array], figure: "Figure") -> No
             panels[0].yaxis.set_major_formatter("{x:.0%}")
 
 
-def _draw_panel(axes: "Axes", x: list[float], band: Any, units: Array | None, color: str) -> None:
+def _draw_panel(axes: Axes, x: list[float], band: Any, units: Array | None, color: str) -> None:
     mean, low, high = (np.array(band[part], float) for part in ("mean", "low", "high"))
     axes.fill_between(x, low, high, color=color, alpha=0.22, linewidth=0)
     axes.plot(x, mean, color=color, linewidth=2, linestyle="--")
@@ -92,7 +92,7 @@ def _draw_panel(axes: "Axes", x: list[float], band: Any, units: Array | None, co
     axes.grid(axis="y")
 
 
-def _draw_points(chart: dict[str, Any], units: Array | None, figure: "Figure") -> None:
+def _draw_points(chart: dict[str, Any], units: Array | None, figure: Figure) -> None:
     figure.set_size_inches(11, 5.2)
     axes, x = figure.subplots(), np.arange(len(chart["x"]))
     lanes = np.linspace(-0.3, 0.3, len(chart["models"]) + 2)[1:-1] * 1.3

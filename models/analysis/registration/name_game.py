@@ -45,7 +45,7 @@ class Replay:
 
 
 class SimulatedNetworks(Simulated):
-    def __init__(self, protocol: "NameGameProtocol", model: str, treatment: str) -> None:
+    def __init__(self, protocol: NameGameProtocol, model: str, treatment: str) -> None:
         number, learner = int(treatment) - 1, protocol.variant()
         settings = protocol.variants[number]
         design = study_design(settings, model=model, **learner)
@@ -160,7 +160,7 @@ class NameGameProtocol(GroupProtocol):
         observed.units[["treatment", "outcome"]] = pd.DataFrame(added, columns=[0, 1])
         return observed
 
-    def _curves(self, answers: pd.DataFrame, challenger: str) -> dict[str, "pd.Series[float]"]:
+    def _curves(self, answers: pd.DataFrame, challenger: str) -> dict[str, pd.Series[float]]:
         names, rounds = answers["name"], answers["round"]
         shares = names.groupby(rounds).value_counts(normalize=True)
         curves: dict[str, Any] = {

@@ -131,6 +131,6 @@ def score(choices: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(terms, index=choices.index)
 
 
-def without(rows: pd.DataFrame, excluded: set[tuple[str, str]]) -> "pd.Series[bool]":
+def without(rows: pd.DataFrame, excluded: set[tuple[str, str]]) -> pd.Series[bool]:
     people = zip(rows["session"], rows["participant"], strict=True)
     return pd.Series([person not in excluded for person in people], rows.index, dtype=bool)

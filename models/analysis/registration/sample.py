@@ -56,7 +56,7 @@ class Sample:
     def _follow(self, people: pd.DataFrame) -> pd.DataFrame:
         """Returns those who played and are not excluded."""
 
-        def leave_out(reason: str, out: "pd.Series[bool]", always: bool = False) -> pd.DataFrame:
+        def leave_out(reason: str, out: pd.Series[bool], always: bool = False) -> pd.DataFrame:
             if out.any() or always:
                 self.flow.append(
                     (f"Left out: {reason[0].lower()}{reason[1:]}", out.sum(), "people")

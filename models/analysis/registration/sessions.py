@@ -79,7 +79,7 @@ def _read(table: Table) -> pd.DataFrame:
 def _settings(cell: str) -> str:
     try:
         return json.dumps(json.loads(cell), sort_keys=True)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise ValueError("expected the settings in JSON, as they were exported") from None
 
 

@@ -9,7 +9,7 @@ from models.analysis.name_game.moves import PLAYER
 from models.learners import Learner
 
 
-def optimize_commits(moves: pd.DataFrame, memory: int) -> "pd.Series[bool]":
+def optimize_commits(moves: pd.DataFrame, memory: int) -> pd.Series[bool]:
     """A tie is seen only between the two most recently heard different names."""
     commits = []
     for _, history in moves.groupby(PLAYER, sort=False):

@@ -19,7 +19,7 @@ class Claim:
     agrees: bool
     why: str = UNEXPLAINED
 
-    def because(self, why: str, authors_way: float | None = None) -> "Claim":
+    def because(self, why: str, authors_way: float | None = None) -> Claim:
         if authors_way is None:
             return replace(self, why=why)
         check = number(self.quantity, self.paper, authors_way)

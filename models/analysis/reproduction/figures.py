@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def draw_tipping(curves: pd.DataFrame, figure: "Figure") -> None:
+def draw_tipping(curves: pd.DataFrame, figure: Figure) -> None:
     figure.set_size_inches(13, 5)
     sizes = curves.groupby("players")
     panels = figure.subplots(1, len(sizes), sharey=True)
@@ -28,7 +28,7 @@ def draw_tipping(curves: pd.DataFrame, figure: "Figure") -> None:
     legend(figure, panels[0])
 
 
-def draw_flip_times(times: pd.DataFrame, figure: "Figure") -> None:
+def draw_flip_times(times: pd.DataFrame, figure: Figure) -> None:
     figure.set_size_inches(13, 5.5)
     panels = figure.subplots(1, 2, sharey=True)
     for axes, (counted, own) in zip(panels, times.groupby("counted", sort=False), strict=True):
@@ -45,7 +45,7 @@ def draw_flip_times(times: pd.DataFrame, figure: "Figure") -> None:
     legend(figure, panels[0])
 
 
-def draw_colors(table: pd.DataFrame, figure: "Figure") -> None:
+def draw_colors(table: pd.DataFrame, figure: Figure) -> None:
     figure.set_size_inches(10, 5)
     axes = figure.subplots()
     order = table.groupby("model")["accuracy"].mean().sort_values().index

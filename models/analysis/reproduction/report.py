@@ -45,7 +45,7 @@ class Report:
         caption = other.captions[name]
         self.draw(name, other.figures[name], f"{figure}. {caption.title}", caption.text)
 
-    def draw(self, name: str, draw: Callable[["Figure"], None], title: str, text: str) -> None:
+    def draw(self, name: str, draw: Callable[[Figure], None], title: str, text: str) -> None:
         self.results.add_figure(name, draw, title, text)
 
     def check(self, name: str, figure: str, title: str, text: str, claims: list[Claim]) -> None:

@@ -87,7 +87,7 @@ class State:
             case m.Scored():
                 self._score(event)
             case m.Enrolled():
-                self.players = list(map(Player, event.people, event.menus))
+                self.players = list(map(Player, event.people, event.menus, strict=True))
                 self.people = {player.person: player for player in self.players if player.person}
             case events.Connected():
                 self.absences.set(event.person, None)
