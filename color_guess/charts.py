@@ -101,4 +101,4 @@ class AccuracyCharts(Charts):
                     if step * self.step <= now - game.began + 1e-6:
                         right[step] += gained
                         players[step] += joined
-        return list(map(share, right, players))
+        return list(map(share, right, players, strict=True))

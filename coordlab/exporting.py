@@ -56,7 +56,7 @@ def export_files(
             return write_export(map(read, chosen), Path(out), overwrite)
 
 
-def read_export(folder: Path) -> "dict[str, pd.DataFrame]":
+def read_export(folder: Path) -> dict[str, pd.DataFrame]:
     import pandas as pd
 
     frames = {}

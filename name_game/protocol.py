@@ -171,7 +171,7 @@ class NameGameProtocol(GroupProtocol):
         observed.units[["treatment", "outcome"]] = pd.DataFrame(added, columns=[0, 1])
         return observed
 
-    def _curves(self, answers: pd.DataFrame, challenger: str) -> dict[str, "pd.Series[float]"]:
+    def _curves(self, answers: pd.DataFrame, challenger: str) -> dict[str, pd.Series[float]]:
         names, rounds = answers["name"], answers["round"]
         shares = names.groupby(rounds).value_counts(normalize=True)
         curves: dict[str, Any] = {

@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from queue import Empty, SimpleQueue
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from coordlab.catalog import find_game
@@ -32,7 +31,6 @@ from coordlab.server.store import Store
 from coordlab.server.writer import Job, Writer
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 PATIENCE_SECONDS = 5.0  # how long a page waits for the log
 IDLE_SECONDS = 600.0  # a session with nothing going on then leaves memory
@@ -251,7 +249,7 @@ class Hub:
         self._adopt(live)
         return live
 
-    def _on_loop(self, call: Callable[[T], None], argument: T) -> None:
+    def _on_loop[T](self, call: Callable[[T], None], argument: T) -> None:
         if self._loop:
             with suppress(RuntimeError):  # the loop has closed, and its sockets with it
                 self._loop.call_soon_threadsafe(call, argument)

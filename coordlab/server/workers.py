@@ -6,11 +6,9 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from coordlab.processes import collect_seldom, python
-
-T = TypeVar("T")
 
 _one_at_a_time = threading.Lock()  # a small server has memory for no more
 

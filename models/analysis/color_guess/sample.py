@@ -120,7 +120,7 @@ def _seats(proposals: pd.DataFrame, clues: pd.DataFrame | None) -> pd.DataFrame:
     return seats.assign(finished=stayed.groupby([seats[key] for key in BOARD]).transform("any"))
 
 
-def _designs(seats: pd.DataFrame, links: pd.DataFrame) -> "pd.Series[str]":
+def _designs(seats: pd.DataFrame, links: pd.DataFrame) -> pd.Series[str]:
     """Words for the settings that make games' scores incomparable.
 
     Counts are the most in any of a group's games, since dropouts only lower them.
@@ -163,17 +163,17 @@ def _check_codes(seats: pd.DataFrame, proposals: pd.DataFrame) -> None:
         raise InputError(f"{CLUES.name}: the clue {odd['clue'].iloc[0]} is not as long as its code")
 
 
-def _within(codes: "pd.Series[str]", colors: "pd.Series[str]") -> "pd.Series[bool]":
+def _within(codes: pd.Series[str], colors: pd.Series[str]) -> pd.Series[bool]:
     pairs = zip(codes.tolist(), colors.tolist(), strict=True)
     return pd.Series([not code.strip(letters) for code, letters in pairs], codes.index)
 
 
-def _found(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> "pd.Series[bool]":
+def _found(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series[bool]:
     known = pd.MultiIndex.from_frame(others[key].drop_duplicates())
     return pd.Series(known.get_indexer(pd.MultiIndex.from_frame(rows[key])) >= 0, rows.index)
 
 
-def _require(rows: pd.DataFrame, sound: "pd.Series[bool]", problem: str) -> None:
+def _require(rows: pd.DataFrame, sound: pd.Series[bool], problem: str) -> None:
     if not sound.all():
         file, row = rows.index[int(sound.argmin())]
         raise InputError(f"{file}, row {row}: {problem}")
