@@ -27,7 +27,7 @@ def export(
     *,
     sessions: Sequence[str] | None = None,
     overwrite: bool = False,
-) -> dict[str, pd.DataFrame]:
+) -> "dict[str, pd.DataFrame]":
     """The tables by name, with people's text exactly as typed. `out` keeps the files too."""
     with tempfile.TemporaryDirectory() as scratch:
         for trouble in export_files(
@@ -56,7 +56,7 @@ def export_files(
             return write_export(map(read, chosen), Path(out), overwrite)
 
 
-def read_export(folder: Path) -> dict[str, pd.DataFrame]:
+def read_export(folder: Path) -> "dict[str, pd.DataFrame]":
     import pandas as pd
 
     frames = {}

@@ -27,7 +27,7 @@ def print_json(obj: Mapping[str, Any]) -> None:
     print(json.dumps(_plain(obj), indent=2, allow_nan=False))
 
 
-def print_table(table: pd.DataFrame, title: str = "", *, decimals: int = 4) -> None:
+def print_table(table: "pd.DataFrame", title: str = "", *, decimals: int = 4) -> None:
     """Print the columns, without the index. Missing values are blank, and text is never markup."""
     from pandas.api.types import is_numeric_dtype
 
@@ -46,7 +46,7 @@ def print_table(table: pd.DataFrame, title: str = "", *, decimals: int = 4) -> N
     console.print(view)
 
 
-def print_results(results: Results, out: str | None = None) -> None:
+def print_results(results: "Results", out: str | None = None) -> None:
     """`out` is the folder of the report, if one was written."""
     from models.analysis.report import PAGE
 

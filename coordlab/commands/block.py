@@ -36,7 +36,7 @@ def block(
     ids: Sequence[str] = (),
     remove: bool = False,
     data: str | Path | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Change the list. Returns each `id` that is blocked or took part here, with its `reason`."""
     import pandas as pd
 

@@ -50,7 +50,7 @@ def check(
     *,
     minutes: float | None = None,
     changes: Mapping[str, Any] | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """A row for each check. All is fit to launch if no `status` is "fail"."""
     import pandas as pd
 

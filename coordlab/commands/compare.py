@@ -49,7 +49,7 @@ def compare(
     prereg: str | Path | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
-) -> Results:
+) -> "Results":
     """Compare the data in a file or folder with the models, and write a report to `out` if given.
 
     `results["models"]` and the rest of `results.tables` are DataFrames, and
@@ -84,7 +84,7 @@ def compare(
     return results
 
 
-def _against_plan(path: Path, file: Path, options: Options) -> Results:
+def _against_plan(path: Path, file: Path, options: "Options") -> "Results":
     from models.analysis.registration.plan import Plan
     from models.analysis.registration.report import compare_registered
     from models.predictions.frozen import locate, read_frozen

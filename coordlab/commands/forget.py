@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def forget(
     who: str, data: str | Path | None = None, *, keep_blocked: bool = False, unpaid: bool = False
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Returns the `participant` codes that were theirs."""
     import pandas as pd
 

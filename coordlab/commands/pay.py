@@ -49,7 +49,7 @@ def pay(
     sessions: Sequence[str] | None = None,
     batch: int | None = None,
     submissions: str | Path | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """A row for everyone, with their `status`. With `out`, a batch is issued and written there."""
     import pandas as pd
 
@@ -119,7 +119,7 @@ def _pay(
     sessions: Sequence[str] | None,
     batch: int | None,
     submissions: str | Path | None,
-) -> tuple[Payments, list[str]]:
+) -> "tuple[Payments, list[str]]":
     from coordlab.stores import existing_store
     from study.drafts import draft_folder
     from study.recruiting.batches import issue_batch, members

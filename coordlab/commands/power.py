@@ -36,7 +36,7 @@ def power(
     out: str | Path | None = None,
     overwrite: bool = False,
     **plan: Any,
-) -> Results:
+) -> "Results":
     """`results.summary["participants"]` is the answer, and `results["curve"]` the power curve.
 
     `search` has `rounds`, `ratio` and `count`. The other options are the command's.
@@ -71,7 +71,7 @@ def power(
     return results
 
 
-def _search(protocol: Protocol, wanted: Mapping[str, Any]) -> list[str]:
+def _search(protocol: "Protocol", wanted: Mapping[str, Any]) -> list[str]:
     from coordlab.output import progress_bar
     from models.analysis.registration.sequences import TRIES, best_sequences
     from models.games.mind_reading.sequences import Draw

@@ -29,7 +29,7 @@ def predict(
     ties: str = "recent",
     by_round: bool = False,
     changes: Mapping[str, Any] | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Exact predictions, with a row for each sequence and model.
 
     The columns are `condition`, `number` (the sequence's, within its condition), `sequence`,
@@ -88,7 +88,7 @@ def _model_names(models: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(name.lower() for name in typed))
 
 
-def _final_answers(table: pd.DataFrame) -> pd.DataFrame:
+def _final_answers(table: "pd.DataFrame") -> "pd.DataFrame":
     return table[table["final"]].drop(columns=["round", "final"]).reset_index(drop=True)
 
 
@@ -148,13 +148,13 @@ def run(args: argparse.Namespace) -> None:
     print(f"Memory {args.memory:g} (SD {args.memory_sd:g}), update {args.update}, ties {args.ties}")
 
 
-def _column_per_model(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+def _column_per_model(table: "pd.DataFrame", keys: list[str]) -> "pd.DataFrame":
     import pandas as pd
 
     models = table.set_index(keys).groupby("model", sort=False)["p_target"]
     return pd.DataFrame(dict(list(models)))
 
 
-def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+def _records(table: "pd.DataFrame") -> list[dict[Any, Any]]:
     keys = table.index.to_frame().to_dict("records")
     return [key | {"p_target": p} for key, p in zip(keys, table.to_dict("records"), strict=True)]

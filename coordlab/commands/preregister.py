@@ -29,7 +29,7 @@ def preregister(
     changes: Mapping[str, Any] | None = None,
     overwrite: bool = False,
     **plan: Any,
-) -> Results:
+) -> "Results":
     """Write the frozen file and its document. The other options are the command's."""
     from coordlab.output import working
     from models.analysis.registration.catalog import protocol_for

@@ -29,7 +29,7 @@ def reproduce(
     seed: int = 0,
     jobs: int | None = None,
     overwrite: bool = False,
-) -> Results:
+) -> "Results":
     """Reproduce both papers, and write a report to `out` if given.
 
     `results["claims"]` is a DataFrame of every published number, ours, and why any differs.

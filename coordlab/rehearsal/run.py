@@ -41,7 +41,7 @@ class Rehearsal:
     records: list[Record] = field(repr=False)
 
     @property
-    def tables(self) -> dict[str, pd.DataFrame]:
+    def tables(self) -> "dict[str, pd.DataFrame]":
         with tempfile.TemporaryDirectory() as scratch:
             write_export([Source.held(self.records)], Path(scratch), overwrite=False)
             return read_export(Path(scratch))

@@ -44,7 +44,7 @@ def simulate(
     out: str | Path | None = None,
     overwrite: bool = False,
     **options: Any,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Simulate, and return a row for each combination of `options`, which may be lists.
 
     A game's name means its paper's simulation, unless `as_study` or `changes` ask for the preset of
@@ -66,7 +66,7 @@ def _sweep(
     out: str | Path | None,
     overwrite: bool,
     **options: Any,
-) -> Sweep:
+) -> "Sweep":
     from models.simulation.batches import check_effort
 
     check_effort(options["runs"], options["jobs"])
@@ -144,7 +144,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"Report: {Path(parsed.out) / 'report.html'}")
 
 
-def _print(sweep: Sweep) -> None:
+def _print(sweep: "Sweep") -> None:
     import pandas as pd
 
     from coordlab.output import print_table

@@ -53,8 +53,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def sweep(
-    study: ColorGuessSettings | None, *, runs: int, seed: int, jobs: int | None, **options: Any
-) -> Sweep:
+    study: "ColorGuessSettings | None", *, runs: int, seed: int, jobs: int | None, **options: Any
+) -> "Sweep":
     from coordlab.output import progress_bar
     from models.simulation.color_guess import Scenario, simulate
     from models.simulation.sweep import Sweep, grid
@@ -94,7 +94,7 @@ def _chances(given: Any) -> Any:
     return given.split(",") if isinstance(given, str) else given
 
 
-def _study_cells(study: ColorGuessSettings) -> list[Row]:
+def _study_cells(study: "ColorGuessSettings") -> list["Row"]:
     """Each treatment on each of its shared networks, with everyone playing as its bots do."""
     variants: list[Any] = study.variants()
     cells = [

@@ -58,14 +58,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def sweep(
-    study: NameGameSettings | None,
+    study: "NameGameSettings | None",
     *,
     runs: int,
     seed: int,
     jobs: int | None,
     edge_list: str | Path | None = None,
     **options: Any,
-) -> Sweep:
+) -> "Sweep":
     from coordlab.output import progress_bar
     from models.simulation.name_game import simulate_runs
     from models.simulation.name_game.summary import summarize, tipping_points
@@ -93,7 +93,7 @@ def sweep(
     return Sweep("The name game, simulated", rows, varied, measures, notes, tables)
 
 
-def _own_network(edge_list: str | Path | None) -> Row:
+def _own_network(edge_list: str | Path | None) -> "Row":
     from models.edge_list import read_edge_list
 
     if edge_list is None:
@@ -102,7 +102,7 @@ def _own_network(edge_list: str | Path | None) -> Row:
     return {"network": "custom", "players": max(map(max, edges)), "edges": edges}
 
 
-def _plan(study: NameGameSettings | None, cell: Row) -> Iterator[tuple[Design, Row]]:
+def _plan(study: "NameGameSettings | None", cell: "Row") -> Iterator[tuple["Design", "Row"]]:
     """A cell's design, or one for each of a study's treatments, with the settings to report."""
     if "share" in cell and "confederates" in cell:
         raise InputError("give confederates or share, not both")
@@ -126,7 +126,7 @@ def _share(given: Any) -> float:
     raise InputError(f"share must be at least 0 and below 1, not {given!r:.60}")
 
 
-def _paper_design(cell: Row, share: float | None) -> Design:
+def _paper_design(cell: "Row", share: float | None) -> "Design":
     from models.simulation.name_game import Design
 
     design = Design.checked(cell)
@@ -135,7 +135,7 @@ def _paper_design(cell: Row, share: float | None) -> Design:
     return Design.checked(cell | {"confederates": seats_for(share, design.players)})
 
 
-def _study_designs(study: NameGameSettings, cell: Row, share: float | None) -> list[Design]:
+def _study_designs(study: "NameGameSettings", cell: "Row", share: float | None) -> list["Design"]:
     """Options that are also settings change the study, so that it is checked as a whole."""
     from models.simulation.name_game import study_design
     from models.studies import amend
@@ -153,7 +153,7 @@ def _study_designs(study: NameGameSettings, cell: Row, share: float | None) -> l
     return [study_design(variant, **people) for variant in amended.variants()]
 
 
-def _shared(row: Row, given: list[str], varied: list[str], is_study: bool) -> str:
+def _shared(row: "Row", given: list[str], varied: list[str], is_study: bool) -> str:
     main = ["start", "players", "confederates", "network", "pairing", "rounds", "memory"]
     hidden = {*varied, *["confederates"] * ("share" in varied), *["start"] * is_study}
     hidden |= set(main) if "treatment" in varied else set()
