@@ -4,34 +4,44 @@ Each is imported on first use, because the analysis libraries take a second to l
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from models.errors import InputError
-from models.version import VERSION as __version__
+from coordlab.processes import find_our_models
 
-_HOMES = {
-    "backup": "coordlab.backups",
-    "block": "coordlab.commands.block",
-    "check": "coordlab.commands.check",
-    "compare": "coordlab.commands.compare",
-    "export": "coordlab.exporting",
-    "forget": "coordlab.commands.forget",
-    "pay": "coordlab.commands.pay",
-    "power": "coordlab.commands.power",
-    "preregister": "coordlab.commands.preregister",
-    "verify": "coordlab.commands.preregister",
-    "predict": "coordlab.commands.predict",
-    "rehearse": "coordlab.rehearsal.run",
-    "reproduce": "coordlab.commands.reproduce",
-    "restore": "coordlab.backups",
-    "serve": "coordlab.serving",
-    "simulate": "coordlab.commands.simulate",
-}
+find_our_models()
 
-__all__ = ["InputError", "__version__", *_HOMES]
+from models.errors import InputError  # noqa: E402
+from models.version import VERSION as __version__  # noqa: E402
+
+if TYPE_CHECKING:  # for editors
+    from coordlab.commands.backup import backup
+    from coordlab.commands.block import block
+    from coordlab.commands.check import check
+    from coordlab.commands.compare import compare
+    from coordlab.commands.export import export
+    from coordlab.commands.forget import forget
+    from coordlab.commands.new import new
+    from coordlab.commands.pay import pay
+    from coordlab.commands.power import power
+    from coordlab.commands.predict import predict
+    from coordlab.commands.preregister import preregister, verify
+    from coordlab.commands.rehearse import rehearse
+    from coordlab.commands.reproduce import reproduce
+    from coordlab.commands.restore import restore
+    from coordlab.commands.serve import serve
+    from coordlab.commands.simulate import simulate
+
+__all__ = ["InputError", "__version__", "backup", "block", "check", "compare", "export", "forget"]
+__all__ += ["new", "pay", "power", "predict", "preregister", "rehearse", "reproduce", "restore"]
+__all__ += ["serve", "simulate", "verify"]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'coordlab' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    command = "preregister" if name == "verify" else name
+    return getattr(import_module(f"coordlab.commands.{command}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -14,6 +14,7 @@ from models.version import VERSION
 
 COMMANDS = {
     "serve": "run the server",
+    "new": "start a game of your own",
     "export": "write the collected data as tidy CSV files, with a codebook",
     "pay": "show what is owed, and write payment files",
     "block": "keep the list of IDs that are turned away",

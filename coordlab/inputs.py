@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import TYPE_CHECKING, Any
 
 from models.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FileOrFrame: TypeAlias = Union[str, Path, "pd.DataFrame"]
-FilesOrFrames: TypeAlias = FileOrFrame | Mapping[str, "pd.DataFrame"]
+type FileOrFrame = str | Path | pd.DataFrame
+type FilesOrFrames = FileOrFrame | Mapping[str, pd.DataFrame]
 
 
 def as_path(given: object) -> Any:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
-File: TypeAlias = str | Path
-Folder: TypeAlias = str | Path
-Names: TypeAlias = str | Sequence[str] | None  # a list, or text with commas
-Source: TypeAlias = Literal["live", "pilot", "demo", "rehearsal", "published", "external"]
+File = str | Path
+Folder = str | Path
+Names = str | Sequence[str] | None  # a list, or text with commas
+Source = Literal["live", "pilot", "demo", "rehearsal", "published", "external"]
 
 Study = Annotated[str, "a preset, or a study in studies.toml", "STUDY"]
 Changes = Annotated[Mapping[str, Any] | None, "change a study's setting", "--set KEY=VALUE ..."]

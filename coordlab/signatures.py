@@ -19,14 +19,10 @@ from functools import cache, wraps
 from importlib.util import find_spec
 from inspect import BoundArguments, Parameter, signature, unwrap
 from pathlib import Path
-from typing import Annotated, Any, Literal, ParamSpec, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 LIGHT = {"argparse", "collections.abc", "pathlib", "typing"}
 LIGHT |= {"coordlab", "coordlab.inputs", "coordlab.options"}
-
-P = ParamSpec("P")
-Found = TypeVar("Found")
-Returned = TypeVar("Returned")
 
 
 def add_command(parser: ArgumentParser, name: str, without: Container[str] = ()) -> None:
@@ -107,7 +103,7 @@ def call(function: Callable[..., Any], args: Namespace) -> Any:
     return unwrap(function)(*bound.args, **bound.kwargs)
 
 
-def for_python(
+def for_python[**P, Found, Returned](
     convert: Callable[[Found], Returned],
 ) -> Callable[[Callable[P, Found]], Callable[P, Returned]]:
     """Python's callers get the result converted. The command gets it whole, without pandas."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from random import Random
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from coordlab import engine
 from coordlab.catalog import find_game
@@ -19,7 +19,6 @@ from coordlab.server.exports.catalog import Source
 from coordlab.server.history import History
 from coordlab.studies import resolve
 
-E = TypeVar("E", bound=Event)
 EPOCH = 1_800_000_000  # the Unix time at which every fake clock starts
 A_DAY = 86_400
 
@@ -36,7 +35,7 @@ class Story:
     def session(self) -> Session:
         return History(self.records).refold()
 
-    def of(self, kind: type[E]) -> list[tuple[Record, E]]:
+    def of[E: Event](self, kind: type[E]) -> list[tuple[Record, E]]:
         return [(record, event) for record, event in self.events if isinstance(event, kind)]
 
     def rows(self, table: engine.Table) -> list[dict[str, str]]:
@@ -152,7 +151,7 @@ class Table:
     def history(self) -> Story:
         return Story(self.records)
 
-    def events(self, kind: type[E]) -> list[E]:
+    def events[E: Event](self, kind: type[E]) -> list[E]:
         return [event for _, event in self.history().of(kind)]
 
     def rows(self, table: engine.Table) -> list[dict[str, str]]:

@@ -35,7 +35,7 @@ class TargetCharts(Charts):
             "Share answering with the target colour",
             "Condition",
             [*self.conditions, "All"],
-            {"Observed": list(map(share, hits, counts))},
+            {"Observed": list(map(share, hits, counts, strict=False))},
             band="target_share",
             counts=counts,
             intervals=[

@@ -18,14 +18,14 @@ FIRST_NAMES = {"source", "from", "seat_a"}
 SECOND_NAMES = {"target", "to", "seat_b"}
 
 
-def read_edge_list(given: "Path | pd.DataFrame") -> Edges:
+def read_edge_list(given: Path | pd.DataFrame) -> Edges:
     """Edges between seats from 1, however they were numbered. Each stands once."""
     edges = _from_file(given) if isinstance(given, Path) else _from_frame(given)
     seats = {seat: place for place, seat in enumerate(sorted(set().union(*edges)), 1)}
     return sorted([seats[a], seats[b]] for a, b in edges)
 
 
-def _from_frame(frame: "pd.DataFrame") -> set[tuple[int, int]]:
+def _from_frame(frame: pd.DataFrame) -> set[tuple[int, int]]:
     columns, width = _columns([str(heading).strip().lower() for heading in frame])
     if frame.empty or frame.shape[1] != width:
         raise InputError("the edge list needs rows, in two columns or under source and target")

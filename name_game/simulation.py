@@ -96,7 +96,7 @@ def _own_network(edge_list: FileOrFrame | None) -> Row:
     return {"network": "custom", "players": max(map(max, edges)), "edges": edges}
 
 
-def _plan(study: NameGameSettings | None, cell: Row) -> Iterator[tuple["Setup", Row]]:
+def _plan(study: NameGameSettings | None, cell: Row) -> Iterator[tuple[Setup, Row]]:
     """A cell's design, or one for each of a study's treatments, with the settings to report."""
     if "share" in cell and "confederates" in cell:
         raise InputError("give confederates or share, not both")
@@ -120,7 +120,7 @@ def _share(given: Any) -> float:
     raise InputError(f"share must be at least 0 and below 1, not {given!r:.60}")
 
 
-def _paper_design(cell: Row, share: float | None) -> "Setup":
+def _paper_design(cell: Row, share: float | None) -> Setup:
     from models.simulation.name_game import Setup
 
     design = Setup.checked(cell)
@@ -129,7 +129,7 @@ def _paper_design(cell: Row, share: float | None) -> "Setup":
     return Setup.checked(cell | {"confederates": seats_for(share, design.players)})
 
 
-def _study_designs(study: NameGameSettings, cell: Row, share: float | None) -> list["Setup"]:
+def _study_designs(study: NameGameSettings, cell: Row, share: float | None) -> list[Setup]:
     """Options that are also settings change the study, so that it is checked as a whole."""
     from .simulated_study import study_setup
 

@@ -36,7 +36,7 @@ class Event:
     """
 
     kind: ClassVar[str]
-    by_kind: ClassVar[dict[str, type["Event"]]] = {}
+    by_kind: ClassVar[dict[str, type[Event]]] = {}
     shared: ClassVar[bool]  # it concerns the session, and is not one machine's own business
 
     def __init_subclass__(cls, kind: str, shared: bool = False) -> None:

@@ -4,14 +4,13 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from coordlab.engine.events import Started
 from coordlab.engine.machine import Event
 from models.errors import InputError
 
 FORMAT = 2
-E = TypeVar("E", bound=Event)
 
 
 class Record(NamedTuple):
@@ -36,7 +35,7 @@ class Record(NamedTuple):
         clock: float,
         time: float,
         cause: tuple[str | None, int | None] = (None, None),
-    ) -> "Record":
+    ) -> Record:
         return cls(session, seq, game, clock, time, *cause, FORMAT, event.kind, encode(vars(event)))
 
     def event(self) -> Event:
@@ -57,7 +56,7 @@ class GroupLog:
     events: list[tuple[Record, Event]] = field(default_factory=list)
     over: bool = False
 
-    def of(self, kind: type[E]) -> list[E]:
+    def of[E: Event](self, kind: type[E]) -> list[E]:
         return [event for _, event in self.events if isinstance(event, kind)]
 
     def edge_rows(self, edges: Iterable[Sequence[int]]) -> Iterator[dict[str, int]]:

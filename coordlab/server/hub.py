@@ -93,7 +93,7 @@ class Hub:
                     live = self._open(code, opening())
                 return live
 
-    def ask(
+    def ask[T](
         self, live: LiveSession, work: Callable[[Session, Step], T], person: str | None = None
     ) -> T:
         """Do `work` on the session, and return its result once all that it saw is stored."""
@@ -195,7 +195,7 @@ class Hub:
             self._on_loop(_post, mail)
 
     @contextmanager
-    def _job(self, live: LiveSession, waiter: "SimpleQueue[bool] | None" = None) -> Iterator[Job]:
+    def _job(self, live: LiveSession, waiter: SimpleQueue[bool] | None = None) -> Iterator[Job]:
         with self._lock:
             if self._sessions.get(live.code) is not live:
                 raise Unavailable

@@ -13,7 +13,7 @@ from coordlab.processes import collect_seldom, python
 _one_at_a_time = threading.Lock()  # a small server has memory for no more
 
 
-def run_in_subprocess(function: Callable[..., T], *arguments: Any) -> T:
+def run_in_subprocess[T](function: Callable[..., T], *arguments: Any) -> T:
     """Call a module-level function, whose module must not import oTree. This blocks."""
     with _one_at_a_time:
         child = subprocess.run(

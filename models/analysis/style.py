@@ -1,16 +1,16 @@
 """One look for all figures. A series has its own marker and dashes, as well as its colour."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import matplotlib.axes
     import matplotlib.figure
 
 # Named without being imported: matplotlib is slow to load, and most comparisons draw nothing.
-Axes: TypeAlias = "matplotlib.axes.Axes"
-Figure: TypeAlias = "matplotlib.figure.Figure"
-Draw: TypeAlias = Callable[[Figure], None]  # fills an empty figure
+type Axes = matplotlib.axes.Axes
+type Figure = matplotlib.figure.Figure
+type Draw = Callable[[Figure], None]  # fills an empty figure
 
 INK = "#1c2330"
 SHADE = "#eceef2"

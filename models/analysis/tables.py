@@ -50,7 +50,7 @@ class Table:
     def name(self) -> str:
         return self.origin.stem if isinstance(self.origin, Path) else self.origin
 
-    def only(self, kept: "pd.Series[bool]") -> "Table":
+    def only(self, kept: pd.Series[bool]) -> Table:
         return replace(self, cells=self.cells[kept])
 
     def parse(self, column: str, read: Callable[[str], Any]) -> pd.Series[Any]:

@@ -113,7 +113,7 @@ def test_an_installed_game_is_found_by_its_entry_point(add_game, tmp_path):
     (info := tmp_path / "site" / "lab-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: lab\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[coordlab.games]\ncommons = lab.commons\n")
-    code = "import sys; sys.path.append('site'); import coordlab.studies as s; s.resolve('commons_demo')"
+    code = "import sys, coordlab.studies as s; sys.path.append('site'); s.resolve('commons_demo')"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
 
 

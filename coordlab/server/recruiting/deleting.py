@@ -17,7 +17,7 @@ def prepare_deletion(codes: list[str]) -> list[str]:
         objections = [found for live in opened for found in _objections(live)]
         for live in [] if objections else opened:
             hub.ask(live, lambda session, step: session.direct(EndSession(), step))
-    except (Unavailable, InputError):
+    except Unavailable, InputError:
         return ["The sessions' data cannot be read just now, so somebody may be unpaid."]
     return objections
 

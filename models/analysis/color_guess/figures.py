@@ -79,7 +79,7 @@ def draw_accuracy(
         axes.legend(loc="upper center", ncols=3, columnspacing=1, handlelength=1.5, borderpad=0)
 
 
-def draw_distance(curves: pd.DataFrame, advantage: "pd.Series[float]", figure: Figure) -> None:
+def draw_distance(curves: pd.DataFrame, advantage: pd.Series[float], figure: Figure) -> None:
     axes, *others = _panels(figure, 2 if len(advantage) else 1)
     for index, (distance, curve) in enumerate(curves.groupby("distance")):
         label = "1 step from a source" if distance == 1 else f"{distance} steps from a source"

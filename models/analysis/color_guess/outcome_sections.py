@@ -121,7 +121,7 @@ def _add_distance(add: Section, people: Boards, steps: Any) -> None:
 def _add_reruns(
     add: Section,
     games: Boards,
-    counted: "pd.Series[bool]",
+    counted: pd.Series[bool],
     observed: pd.DataFrame,
     rules: Sequence[ColorRule],
     seed: int,

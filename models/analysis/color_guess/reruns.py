@@ -20,7 +20,7 @@ def runs_per_game(sample: Boards) -> int:
 
 
 def rerun(
-    sample: Boards, counted: "pd.Series[bool]", rules: Sequence[ColorRule], seed: int
+    sample: Boards, counted: pd.Series[bool], rules: Sequence[ColorRule], seed: int
 ) -> pd.DataFrame:
     """Mean right positions of the `counted` seats, by network and moment, under each rule.
 

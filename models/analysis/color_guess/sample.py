@@ -29,7 +29,7 @@ class Boards:
     def has(self, *layouts: Layout) -> bool:
         return not set(layouts) & set(self.missing)
 
-    def only(self, kept: "pd.Series[bool]") -> "Boards":
+    def only(self, kept: pd.Series[bool]) -> Boards:
         place = np.where(kept, kept.cumsum() - 1, -1)
         proposals = self.proposals.assign(at=place[self.proposals["at"]])
         links = pd.DataFrame(place[self.links.to_numpy()], columns=self.links.columns)
@@ -40,10 +40,10 @@ class Boards:
             links=links[(links >= 0).all(axis=1)],
         )
 
-    def people(self) -> "Boards":
+    def people(self) -> Boards:
         return self.only(self.seats["role"] == "human")
 
-    def split(self, column: str) -> Iterator[tuple[str, "Boards"]]:
+    def split(self, column: str) -> Iterator[tuple[str, Boards]]:
         """A sample for each value in a column of `seats`, the commonest first."""
         for value in self.seats[column].value_counts().index:
             yield value, self.only(self.seats[column] == value)
