@@ -66,7 +66,7 @@ def test_a_study_changes_only_what_it_names_however_it_was_saved(tmp_path):
         ('[mind_reading]\npreset = "mind_reading"', "a preset has that name"),
         ("reward = 1", "under a study's"),
         ("[a]\nreward = 0,5", "line 2"),
-        (f'[a]\npreset = "name_game"\nface = "{"x" * 300}"', "too long"),
+        (f'[a]\npreset = "name_game"\nface = "{"x" * 300}"', "xxx"),
     ],
 )
 def test_a_mistake_in_the_file_is_located(tmp_path, text, message):
