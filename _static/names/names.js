@@ -4,7 +4,7 @@ import { isTooSoon } from "../global/presses.js";
 
 // A gap this long between keys ends a word. With a new round open, a shorter one does.
 const WORD_GAP_MS = { result: 1500, naming: 600 };
-const CAPITALISED = /^\P{Script=Georgian}/u; // Georgian has capitals only for whole words
+const CAPITALISED = /^\P{sc=Geor}/u; // Georgian has capitals only for whole words
 const CUT_OFF = "Time ran out while you were typing. Please start the name afresh.";
 const NOT_YET = "Not sent yet. Send it once the next round has begun.";
 const SEND_NOW = "Not sent yet. You can send it now.";
