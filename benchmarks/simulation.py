@@ -79,9 +79,9 @@ def main() -> None:
     taken = seconds(lambda: subprocess.check_output(command))
     print(f"A small simulation, as a command: {taken:.1f} s")
 
-    sweep = {"model": MODELS, "players": [24, 48, 96], "share": "0..0.5:0.02", "runs": 3000}
+    sweep: dict[str, Any] = {"model": MODELS, "players": [24, 48, 96], "share": "0..0.5:0.02"}
     cpu = time.process_time()
-    wall = seconds(lambda: coordlab.simulate("name_game", start="established", **sweep))
+    wall = seconds(lambda: coordlab.simulate("name_game", start="established", runs=3000, **sweep))
     print(
         f"The paper's full tipping sweep: {wall:.0f} s ({time.process_time() - cpu:.0f} s of CPU)"
     )

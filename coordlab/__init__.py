@@ -14,22 +14,21 @@ from models.errors import InputError  # noqa: E402
 from models.version import VERSION as __version__  # noqa: E402
 
 if TYPE_CHECKING:  # for editors
-    from coordlab.commands.backup import backup
+    from coordlab.backups import backup, restore
     from coordlab.commands.block import block
     from coordlab.commands.check import check
     from coordlab.commands.compare import compare
-    from coordlab.commands.export import export
     from coordlab.commands.forget import forget
     from coordlab.commands.new import new
     from coordlab.commands.pay import pay
     from coordlab.commands.power import power
     from coordlab.commands.predict import predict
     from coordlab.commands.preregister import preregister, verify
-    from coordlab.commands.rehearse import rehearse
     from coordlab.commands.reproduce import reproduce
-    from coordlab.commands.restore import restore
-    from coordlab.commands.serve import serve
     from coordlab.commands.simulate import simulate
+    from coordlab.exporting import export
+    from coordlab.rehearsal.run import rehearse
+    from coordlab.serving import serve
 
 __all__ = ["InputError", "__version__", "backup", "block", "check", "compare", "export", "forget"]
 __all__ += ["new", "pay", "power", "predict", "preregister", "rehearse", "reproduce", "restore"]
