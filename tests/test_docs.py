@@ -17,8 +17,11 @@ def test_the_reference_pages_are_current():
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
     for page in DOCS:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+        for target, part in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+            assert (there := page.parent / target if target else page).exists(), (page.name, target)
+            if part:
+                headings = re.findall(r"^#+ (.*)", there.read_text("utf-8").lower(), re.MULTILINE)
+                assert part in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], page
     assert all(f"docs/{page.name}" in DOCS[0].read_text("utf-8") for page in DOCS[1:])
 
 

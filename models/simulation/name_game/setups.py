@@ -15,7 +15,7 @@ MAX_MOVES = 20_000_000
 
 
 class Setup(Options):
-    """Described in docs/simulation.md. The learners' own options are inherited."""
+    """Described in docs/name-game.md. The learners' own options are inherited."""
 
     model: str = "tp"
     start: Literal["blank", "established"] = "blank"
