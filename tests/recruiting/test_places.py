@@ -115,7 +115,7 @@ def test_consent_in_two_sessions_earns_one_fee(study):
     early.submit(consent="yes")
     study.play(f"{second['session_wide_url']}?participant_label={pid}")
     order(study.server, first, "end")
-    early.reload()
+    assert "already taken part" in http_client().get(early.page.url).text
     assert list(places(study, first, second).fee) == [0, 1]
 
 
