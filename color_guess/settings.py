@@ -161,7 +161,16 @@ class ColorGuessSettings(GroupSettings):
 
     def facts(self) -> dict[str, Any]:
         pay = self.cents_for(1000)
-        return super().facts() | {"games": len(self.games), "pay": self.money(pay) if pay else ""}
+        points = {
+            name: f"{value:,}"
+            for name, value in self
+            if name.endswith("_points") and type(value) is int
+        }
+        return (
+            super().facts()
+            | points
+            | {"games": len(self.games), "pay": self.money(pay) if pay else ""}
+        )
 
     def moves_expected(self, people: int) -> int:
         return self.people_seated(people) * len(self.games) * PROPOSALS_A_GAME

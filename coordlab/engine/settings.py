@@ -138,7 +138,7 @@ class StudySettings(Strict):
             elif name.endswith("_seconds") and value is not None:
                 facts[name.removesuffix("seconds") + "time"] = duration(value)
             elif isinstance(value, bool | int | float | str):
-                facts[name] = f"{value:,}" if type(value) is int else value
+                facts[name] = value
         return facts
 
     def full_group(self) -> int:

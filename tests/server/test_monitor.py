@@ -22,7 +22,7 @@ def watched(study, people, **changes):
     table = Table(study, people, **changes)
     table.enter(*(f"p{n}" for n in range(people)))
     table.play_out(think=lambda: table.rng.uniform(2, 5))
-    watch = Watch(table.session.settings)
+    watch = Watch(table.session)
     for record, event in table.history().events:
         watch.see(record, event)
     return (

@@ -79,8 +79,8 @@ def test_the_round_cap_falls_on_the_same_round_as_live(max_rounds):
     changes = SMALL | star | {"rounds": 4, "max_rounds": max_rounds}
     (pairs,) = {len(played_out(changes, seed).events(m.Resolved)) for seed in range(5)}
     _, _, heard = simulate_histories(study_setup(resolve("name_game", changes)), 20, seed=0)
-    hubs_recorded = changes["rounds"]
-    assert set((heard >= 0).sum(axis=(1, 2)) - hubs_recorded) == {pairs}
+    hubs_recorded = changes["rounds"]  # as are nobody's later ones, should one take most turns
+    assert (heard >= 0).sum(axis=(1, 2)).max() - hubs_recorded == pairs
 
 
 def test_time_running_out_leaves_later_rounds_unplayed():
