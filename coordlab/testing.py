@@ -1,16 +1,27 @@
 """For any game's tests: a session on a fake clock, and tests of the contract to inherit."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
+from difflib import get_close_matches
 from random import Random
 from typing import Any, ClassVar
 
 from coordlab import engine
 from coordlab.catalog import find_game
-from coordlab.engine import Command, Event, Left, Record, Think, View, commands
+from coordlab.engine import (
+    Command,
+    Event,
+    Left,
+    Qualities,
+    Record,
+    ResponseQuality,
+    Think,
+    View,
+    commands,
+)
 from coordlab.engine.autoplay import autoplay
 from coordlab.engine.events import Opened
 from coordlab.engine.person import Person
@@ -206,7 +217,25 @@ class GameContract:
                     itemised = True
                     for row in table.rows(own):
                         earned[row["participant"]] += int(Decimal(row["earned"] or 0) * 100)
-            assert not itemised or paid == {code: earned[code] for code in paid}
+            for code in paid if itemised else ():
+                assert paid[code] == earned[code], f"paid {paid[code]}, but {earned[code]} in rows"
+
+    def test_tables_and_charts_can_be_made(self) -> None:
+        given, wanted = defaultdict[str, set[str]](set), dict[str, set[str]]()
+        for table, turns in self.stories():
+            deque(turns, maxlen=0)
+            game, settings = table.session.game, table.session.settings
+            charts = game.charts(settings)
+            for log in History(table.records).games(lambda r, e: charts.see(r.game, e, r.clock)):  # noqa: B023
+                for own, rows in game.rows(log, settings, Qualities(ResponseQuality)):
+                    given[own.name].update(*(listed := list(rows)))
+                    wanted[own.name] = {column.name for column in own.own_columns}
+                    deque(own.cells("", "", listed), maxlen=0)
+            json.dumps(charts.charts(table.now), default=vars, allow_nan=False)
+        for name, columns in wanted.items():
+            for key in given[name] - columns:
+                meant = get_close_matches(key, columns - given[name], cutoff=0.75)
+                assert not meant, f"{name} has no column {key}; did you mean {meant[0]}?"
 
 
 def _troubled(table: Table, rng: Random, risk: float) -> Iterator[tuple[str, Command]]:

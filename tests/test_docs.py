@@ -18,7 +18,8 @@ def test_the_reference_pages_are_current():
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
     for page in DOCS:
         for target, part in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
-            assert (there := page.parent / target if target else page).exists(), (page.name, target)
+            there = page.parent / target if target else page
+            assert there.exists(), (page.name, target)
             if part:
                 headings = re.findall(r"^#+ (.*)", there.read_text("utf-8").lower(), re.MULTILINE)
                 assert part in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], page

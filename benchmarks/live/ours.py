@@ -16,7 +16,7 @@ from benchmarks.live.meter import cpu_seconds, megabytes
 from coordlab.catalog import find_game
 from coordlab.rehearsal.audit import percentiles
 from coordlab.rehearsal.pages import Visitor
-from coordlab.rehearsal.seat import Seat, Tally
+from coordlab.rehearsal.seat import Ledger, ScriptedTab
 from coordlab.rehearsal.server import LocalServer
 from coordlab.server.log import open_log
 from coordlab.server.store import Store
@@ -40,7 +40,7 @@ def measure(
     `earlier` fills the store before the server starts.
     """
     url, database_pid = database
-    settings, rng, tally = resolve(study, changes), Random(0), Tally()
+    settings, rng, tally = resolve(study, changes), Random(0), Ledger()
     game = find_game(settings.game)
     with (
         _serve(url, earlier) as server,
@@ -50,7 +50,7 @@ def measure(
         table = Table(study, players, marks={"source": "rehearsal"}, **changes)
         paths = _skip_the_pages(server, session["code"], table)
         seats = [
-            Seat(
+            ScriptedTab(
                 server.url.replace("http", "ws") + path,
                 game.new_player(settings, game.default_model, rng),
                 game.commands[0],
@@ -119,8 +119,8 @@ def _skip_the_pages(server: LocalServer, code: str, table: Table) -> list[str]:
     return [f"/play/{code}/{server.signer.ticket(person)}" for person in people]
 
 
-async def _play(seats: list[Seat]) -> None:
-    async def connect_in_turn(place: int, seat: Seat) -> None:
+async def _play(seats: list[ScriptedTab]) -> None:
+    async def connect_in_turn(place: int, seat: ScriptedTab) -> None:
         await asyncio.sleep(place * 0.005)
         await seat.play()
 

@@ -6,6 +6,7 @@ example: coordlab new my_game
 """
 
 import shutil
+import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +21,8 @@ from models.text_files import studies_file
 def new(name: Annotated[str, "in small letters, digits and underscores", "NAME"]) -> Path:
     """Returns the game's folder."""
     check_name(name)
+    if name in sys.stdlib_module_names:  # pytest would import the wrong one
+        raise InputError(f"Python has a module called {name}; choose another name")
     folder = studies_file().parent / "games" / name
     if folder.exists():
         raise InputError(f"{folder} exists; choose another name")

@@ -14,10 +14,12 @@ import signal
 import sys
 from argparse import Namespace
 
+from coordlab.catalog import find_game
 from coordlab.output import reply
 from coordlab.rehearsal.audit import went_wrong
 from coordlab.rehearsal.run import TITLE, rehearse
 from coordlab.signatures import call
+from coordlab.studies import resolve
 
 
 def run(args: Namespace) -> int:
@@ -25,6 +27,10 @@ def run(args: Namespace) -> int:
     done = call(rehearse, args)
     lines = [f"  {name:22}{value}" for name, value in done.readable().items()]
     if args.out:
-        lines.append(f"\nThe export is in {args.out}. Next: coordlab compare {args.out}")
+        analysed = find_game(resolve(args.study).game).analysis
+        step = f" Next: coordlab compare {args.out}" if analysed else ""
+        lines.append(f"\nThe export is in {args.out}.{step}")
+    for error in done.summary["errors"]:
+        print(f"coordlab: an error ended a game: {error}", file=sys.stderr)
     reply(args, done.summary, TITLE, *lines)
     return int(went_wrong(done.summary))

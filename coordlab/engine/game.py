@@ -24,7 +24,7 @@ from coordlab.engine.quality import Qualities
 from coordlab.engine.records import GroupLog
 from coordlab.engine.settings import StudySettings
 from coordlab.engine.tables import NETWORKS, Table, Tables
-from models.errors import InputError
+from models.errors import InputError, blame
 
 Science = Literal["analysis", "prediction", "protocol", "simulation"]
 
@@ -92,6 +92,10 @@ class Game:
     def new_player(self, settings: StudySettings, model: str | None, rng: Random) -> ScriptedPlayer:
         player = self.player(settings, model or self.default_model, rng)
         return ViaLobby(player) if self.admission is Lobby else player
+
+    def blame(self, error: Exception) -> str:
+        """One line on an error, with its place in the game's own code."""
+        return blame(self.name, error, self.folder)
 
     def load(self, part: Science) -> Any:
         module, _, name = getattr(self, part).partition(":")

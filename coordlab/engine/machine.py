@@ -78,7 +78,8 @@ class Machine(ABC):
     @abstractmethod
     def view(self, person: str, now: float) -> View: ...
 
-    def decide(self, person: str, command: Command, now: float, rng: Random) -> Events:
+    def decide(self, person: str, command: Any, now: float, rng: Random) -> Events:
+        """A game is sent only the commands that it lists."""
         yield from ()  # a generator, like every other, so that it refuses only when run
         raise Refusal
 

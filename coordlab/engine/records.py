@@ -1,7 +1,7 @@
 """An event as the log stores it."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -69,14 +69,15 @@ class Unreadable(InputError):
 
 
 @contextmanager
-def reading_one_session() -> Iterator[None]:
+def reading_one_session(explain: Callable[[Exception], str] | None = None) -> Iterator[None]:
     """Tells trouble with what a session stored from trouble with the database or the disk."""
     try:
         yield
     except InputError as error:
         raise Unreadable(str(error)) from error
     except (ValueError, TypeError, LookupError, AttributeError, AssertionError) as error:
-        raise Unreadable(f"its log is damaged ({type(error).__name__})") from error
+        why = explain(error) if explain else f"its log is damaged ({type(error).__name__})"
+        raise Unreadable(why) from error
 
 
 encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode

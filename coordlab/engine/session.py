@@ -39,7 +39,7 @@ class Step:
 class Session:
     def __init__(self, opened: events.Opened, game: Game) -> None:
         self.opened, self.game = opened, game
-        self.settings = game.settings.model_validate(opened.settings).carrying(opened.rules)
+        self.settings = game.settings.checked(opened.settings).carrying(opened.rules)
         self.people: dict[str, Person] = {}
         self.machines: dict[int, Machine] = {
             ADMISSION: game.admission(self.settings, opened.places)
@@ -210,7 +210,7 @@ class Session:
             if machine
         ]
         ended = [events.Ended()] if machine and number != ADMISSION else []
-        self._record(number, [events.Faulted(repr(error)), *leaving, *ended], step)
+        self._record(number, [events.Faulted(self.game.blame(error)), *leaving, *ended], step)
 
     def _decide(self, person: Person, command: Command, step: Step) -> Events:
         if not person.in_play:
@@ -234,6 +234,8 @@ class Session:
                 )
             case _ if self.paused:
                 raise Refusal(PAUSED)
+            case _ if person.game != ADMISSION and not isinstance(command, self.game.commands):
+                raise Refusal  # such as a repeated answer to the lobby's call
             case _:
                 yield from machine.decide(person.code, command, step.now, step.rng)
 

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache
+from operator import index
 from typing import Any, Literal
 
 from coordlab.engine.money import from_cents
+from models.errors import InputError, did_you_mean
 from models.spreadsheet import protect
 
 Kind = Literal["word", "text", "integer", "number", "yes_no", "money", "time"]
@@ -29,10 +31,10 @@ def _time(value: float) -> str:
 WRITERS: dict[Kind, Callable[[Any], str]] = {
     "word": str,  # from a vocabulary of ours, or a validated name
     "text": _text,
-    "integer": str,
+    "integer": "{:d}".format,
     "number": lambda value: f"{value:.3f}",
     "yes_no": lambda value: "1" if value else "0",
-    "money": cache(lambda cents: str(from_cents(cents))),
+    "money": cache(lambda cents: str(from_cents(index(cents)))),
     "time": _time,
 }
 
@@ -42,6 +44,10 @@ class Column:
     name: str
     kind: Kind
     description: str
+
+    def __post_init__(self) -> None:
+        if self.kind not in WRITERS:
+            raise InputError(f"unknown kind {self.kind!r}; {did_you_mean(self.kind, WRITERS)}")
 
 
 SESSION = Column("session", "text", "oTree's code for the session.")

@@ -28,6 +28,7 @@ def audit(crowd: Crowd, records: list[Record]) -> dict[str, Any]:
         "dropped": outcomes["dropped"] + cut_off,
         "not_seated": outcomes["not_seated"],
         "interrupted": outcomes["interrupted"] - cut_off,
+        "errors": sorted({error for _, error in session.faults}),
         "kills": len(crowd.stops),
         "stops": dict(Counter(crowd.stops)),
         "moves_acknowledged": len(tally.acknowledged),

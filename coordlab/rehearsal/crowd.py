@@ -11,8 +11,9 @@ from random import Random
 from coordlab.catalog import find_game
 from coordlab.engine.settings import StudySettings
 from coordlab.rehearsal.pages import Visitor
-from coordlab.rehearsal.seat import Seat, Tally
+from coordlab.rehearsal.seat import Ledger, ScriptedTab
 from coordlab.rehearsal.server import LocalServer
+from models.errors import InputError
 
 PAGE_THREADS = 8
 MOMENTS = ("lobby", "end", "play", "play", "play")  # of successive kills, unless there is only one
@@ -25,7 +26,7 @@ class Crowd:
     model: str
     think_seconds: tuple[float, float]
     rng: Random
-    tally: Tally = field(default_factory=Tally)
+    tally: Ledger = field(default_factory=Ledger)
     shown_totals: dict[str, str] = field(default_factory=dict)
     known_answers: dict[str, int] = field(default_factory=dict)
     quit: set[str] = field(default_factory=set)
@@ -61,7 +62,7 @@ class Crowd:
         game, visitor = find_game(self.settings.game), Visitor(self.known_answers)
         if not (path := await asyncio.to_thread(visitor.reach_game, link)):
             return
-        seat = Seat(
+        seat = ScriptedTab(
             self.server.url.replace("http", "ws", 1) + path,
             game.new_player(self.settings, self.model, rng),
             game.commands[0],
@@ -71,7 +72,12 @@ class Crowd:
         if quits:
             self.quit.add(seat.code)
             seat.quit_after = rng.randint(1, max(1, self.settings.moves_expected(1) // 2))
-        await seat.play()
+        try:
+            await seat.play()
+        except Exception as error:
+            if error is seat.error:
+                raise InputError(game.blame(error)) from error
+            raise
         while seat.view["phase"] != "over":  # a dropout comes back later, for the debrief
             await asyncio.sleep(1)
             if (await asyncio.to_thread(visitor.reload)).name != "Play":

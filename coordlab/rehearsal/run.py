@@ -52,6 +52,7 @@ class Rehearsal:
     def readable(self) -> dict[str, Any]:
         shown = {name.replace("_", " "): value for name, value in self.summary.items()}
         shown["stops"] = ", ".join(f"{how}: {n}" for how, n in shown["stops"].items()) or "none"
+        del shown["errors"]
         latency = {f"latency {name} (ms)": ms for name, ms in shown.pop("latency ms").items()}
         return shown | latency
 
@@ -99,8 +100,8 @@ def rehearse(
             seconds = round(time.monotonic() - began, 1)
         with open_log(store) as log:
             records = list(log.read(created["code"]))
-    if out:
-        write_export([Source.held(records)], Path(out), overwrite)
+    if out and (left_out := write_export([Source.held(records)], Path(out), overwrite).left_out):
+        raise InputError(left_out[0])
     return Rehearsal(audit(crowd, records) | {"seconds": seconds}, records)
 
 

@@ -19,7 +19,7 @@ RECONNECT_SECONDS = 120
 
 
 @dataclass
-class Tally:
+class Ledger:
     """What all the participants saw, to hold against the log afterwards."""
 
     acknowledged: set[MoveId] = field(default_factory=set)
@@ -36,9 +36,9 @@ class Tally:
         return [(self.felt_at[move] - self.sent_at[move]) * 1000 for move in completing]
 
 
-class Seat:
+class ScriptedTab:
     def __init__(
-        self, url: str, player: ScriptedPlayer, move: type[Command], think: Think, tally: Tally
+        self, url: str, player: ScriptedPlayer, move: type[Command], think: Think, tally: Ledger
     ) -> None:
         self.url, self.code = url, code_in(url.rpartition("/")[2])
         self.player, self.move, self.think, self.tally = player, move, think, tally
@@ -47,6 +47,7 @@ class Seat:
         self.sent = self.moves = 0
         self.heard_at = time.monotonic()
         self.quit_after: int | None = None
+        self.error: Exception | None = None  # the scripted player's own
 
     async def play(self) -> None:
         """Until the game is over for this seat, or it is time to close the tab."""
@@ -54,7 +55,10 @@ class Seat:
             with suppress(OSError, WebSocketException, TimeoutError):
                 async with connect(self.url, ping_interval=None) as socket:
                     await self._converse(socket)
-                    return
+            if self.error:
+                raise self.error
+            if self._done():
+                return
             if time.monotonic() - self.heard_at > RECONNECT_SECONDS:
                 raise ConnectionError("the server went away")
             await asyncio.sleep(0.2)
@@ -72,7 +76,7 @@ class Seat:
             while not self._done():
                 self._take(json.loads(await socket.recv()))
                 if self.pending is None and (acting is None or acting.done()):
-                    acting = asyncio.create_task(self._act(socket))
+                    acting = asyncio.create_task(self._try_to_act(socket))
         finally:
             self.heard_at = time.monotonic()
             if acting:
@@ -91,6 +95,13 @@ class Seat:
                 self.tally.acknowledged.add((self.code, self.sent))
                 self.tally.on_move()
             self.pending = None
+
+    async def _try_to_act(self, socket: Any) -> None:
+        try:
+            await self._act(socket)
+        except Exception as error:
+            self.error = error
+            await socket.close()
 
     async def _act(self, socket: Any) -> None:
         while not self._done() and (wait := self.player.notice(self.view, self.think)) is not None:

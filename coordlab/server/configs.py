@@ -1,7 +1,7 @@
 """Studies as oTree session configs, and the way from oTree's form back to validated settings."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -46,10 +46,15 @@ def session_configs() -> list[dict[str, Any]]:
 
 
 def session_fields(
-    name: str, changes: Mapping[str, Any], places: object, is_demo: bool
+    check: Callable[[StudySettings], None],
+    name: str,
+    changes: Mapping[str, Any],
+    places: object,
+    is_demo: bool,
 ) -> dict[str, Any]:
     """What a new session's config must hold, or an InputError naming the bad setting."""
     settings = amend(studies()[name], changes)
+    check(settings)
     needed = settings.people_needed()
     if type(places) is not int or not needed <= places <= MAX_PLACES:
         hint = "; for a smaller group, change the setting players" if needed > 1 else ""

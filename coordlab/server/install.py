@@ -1,6 +1,7 @@
 """Fits the runtime into oTree."""
 
 import logging
+from functools import partial
 from importlib import import_module
 
 from starlette.routing import Route
@@ -25,7 +26,7 @@ from coordlab.server.otree_internals import (
     routes,
     threads,
 )
-from coordlab.server.otree_internals.apps import make_apps
+from coordlab.server.otree_internals.apps import check_templates, make_apps
 from coordlab.server.pictures import picture
 from coordlab.server.recruiting import admin as recruiting
 from coordlab.server.recruiting import entry
@@ -54,7 +55,7 @@ def install() -> None:
     )
     admin_pages.add_admin_pages(monitor.PREFIX, monitor.ANSWERS)
     admin_pages.add_admin_pages(recruiting.PREFIX, recruiting.ANSWERS)
-    admin.check_new_sessions(session_fields)
+    admin.check_new_sessions(partial(session_fields, check_templates))
     arrivals.sign_start_links()
     arrivals.screen_arrivals(entry.screen_label, has_room)
     arrivals.when_full(lambda: notice(*entry.FULL))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, Protocol
 
-from coordlab.engine.machine import Command, Event, View
+from coordlab.engine.machine import Command, Event
 from coordlab.engine.records import Record, encode
 from coordlab.engine.session import Session, Step
 from coordlab.server.clock import SessionClock
@@ -97,23 +97,20 @@ class LiveSession:
     def _address(
         self, job: Job, step: Step, person: str | None, request: int | None, reply_to: Outbox | None
     ) -> None:
-        views = self._views(step)
         shared: dict[str, Any] = {}
         if request is not None and self.session.opened.source == "rehearsal":
             shared["cause"] = [person, request]  # lets a rehearsal time a move's whole effect
-        for code, view in views.items():
-            for outbox in self.outboxes[code]:
-                message = {"view": view, **shared}
-                if outbox is reply_to:
-                    message |= {"reply": request, "refused": step.refusal}
-                job.mail.append((outbox.put, encode(message)))
-
-    def _views(self, step: Step) -> dict[str, View]:
-        views = {}
+        reply = shared | {"reply": request, "refused": step.refusal}
+        mail = []
         for code in step.touched & self.outboxes.keys():
             try:
-                views[code] = self.session.view(code, step.now)
+                view = {"view": self.session.view(code, step.now)}
+                for outbox in self.outboxes[code]:
+                    mail.append(
+                        (outbox.put, encode(view | (reply if outbox is reply_to else shared)))
+                    )
             except Exception as error:
                 self.session.fault(self.session.people[code].game, error, step)
-                return self._views(step)
-        return views
+                return self._address(job, step, person, request, reply_to)
+        job.mail += mail
+        return None

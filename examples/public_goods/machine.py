@@ -45,10 +45,10 @@ class PublicGoods(Machine):
         self.given: dict[int, int] = {}  # in this round, by seat
         self.totals, self.misses = Counter[int](), Counter[int]()
 
-    def decide(self, person: str, command: Command, now: float, rng: Random) -> Events:
+    def decide(self, person: str, command: Contribute, now: float, rng: Random) -> Events:
         seat = self.seats.index(person)
         is_due = self.phase == "choose" and seat not in self.given
-        if not (is_due and isinstance(command, Contribute) and command.round == self.round):
+        if not (is_due and command.round == self.round):
             raise Refusal
         if not 0 <= command.amount <= self.settings.tokens:
             raise Refusal(f"Choose from 0 to {self.settings.tokens}.")
@@ -113,8 +113,8 @@ class PublicGoods(Machine):
         return all(self.seats.index(person) in self.given for person in self.people)
 
     def _pay(self, seat: int) -> int:
-        if seat not in self.given:  # or not answering would be the best move
-            return 0
+        if seat not in self.given or self.seats[seat] not in (None, *self.people):
+            return 0  # or not answering would be the best move; and whoever left has been paid
         pot = [self.given.get(one, 0) for one in (seat, *self.neighbors[seat])]
         tokens = self.settings.tokens - pot[0] + self.settings.multiplier * sum(pot) / len(pot)
         return round(tokens * engine.to_cents(self.settings.token_value))

@@ -39,7 +39,7 @@ def main_job(binaries, folder):
     def coordlab(arguments):
         return json.loads(run(binaries / "coordlab", *arguments.split(), "--json", cwd=folder))
 
-    home = run(binaries / "python", "-c", "import coordlab; print(coordlab.__file__)", cwd=folder)
+    home = run(binaries / "python", "-Pc", "import coordlab; print(coordlab.__file__)", cwd=folder)
     assert Path(home).is_relative_to(binaries.parent)
     rehearsal = coordlab("rehearse mind_reading --players 6 --pace fast --out out")
     assert (rehearsal["finished"], rehearsal["moves_lost"]) == (6, 0)

@@ -69,6 +69,7 @@ def test_two_copies_live_side_by_side_with_treatments_and_checks(add_game, tmp_p
         ("odd", "machine.py", "class Seated(", "class Seated((", r"odd/machine.py, line \d+: Syn"),
         ("odd", "machine.py", '"round_ended"', '"seated"', "RoundEnded and Seated are both"),
         ("odd", "results.py", "{Settings.game}_con", "con", "must start with odd_"),
+        ("odd", "results.py", '"integer", "From', '"int", "From', "unknown kind 'int'"),
         ("odd", "__init__.py", "GAME =", "game =", "must set GAME"),
         ("odd", "player.py", "from random", "raise SystemExit\nfrom random", "line 1: SystemExit"),
         ("My-Game", "player.py", "", "", "a game's name is"),
@@ -146,3 +147,32 @@ def test_new_copies_the_example_and_overwrites_nothing(add_game, tmp_path, cli):
     assert [path.name for path in (tmp_path / "games").iterdir()] == ["commons"]
     assert (tmp_path / "games" / "commons" / "Debrief.html").read_text() == "mine"
     assert played("commons").person("a").outcome == "finished"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("Debrief.html", "told.bots", "told.bot", "Debrief.html: .*told.bot"),
+        ("machine.py", '"round": self.round', '"round": self.settings.token_value', "JSON"),
+        (
+            "machine.py",
+            "self.totals[seat] +=",
+            "self.total[seat] +=",
+            r"machine.py, line \d+: Attr",
+        ),
+        ("player.py", "randint", "randnt", r"player.py, line \d+: Attr"),
+        ("results.py", "ended.earned", "ended.earnd", r"results.py, line \d+: Attr"),
+    ],
+)
+def test_a_rehearsal_names_a_slip(add_game, tmp_path, cli, file, old, new, message):
+    add_game("slip", file, old, new)
+    small = ("--set", "players=3", "--set", "rounds=1", "--out", tmp_path / "out")
+    status, _, error = cli("rehearse", "slip", "--players", 3, *small)
+    assert status and re.search(message, error), error
+
+
+def test_a_game_is_sent_only_its_own_commands(add_game):
+    add_game("commons")
+    table = Table("commons", players=3)
+    table.start(*"abc")
+    assert table.send("a", type="ready") == ""

@@ -186,7 +186,7 @@ def test_an_error_in_a_timer_stops_neither_the_clock_nor_another_game(hub, monke
 
     asyncio.run(a_moment())
     assert live.session.view("bob", 0)["phase"] == "guess"
-    assert running(live, 0, {}, "")["faults"] == ["Group 1: ZeroDivisionError('division by zero')"]
+    assert running(live, 0, {}, "")["faults"][0].endswith("ZeroDivisionError: division by zero")
 
 
 def test_the_clock_stands_still_through_a_stall():

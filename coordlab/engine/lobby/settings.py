@@ -74,8 +74,8 @@ class GroupSettings(StudySettings):
             variant.fewest_allowed() == variant.people_seats for variant in variants
         ):
             raise InputError(
-                f"underfilled = {self.underfilled} could never apply: with min_people "
-                f"({self.min_people}), all {self.full_group()} seats for people must be filled"
+                f"underfilled = {self.underfilled} could never apply: a game needs all "
+                f"{self.full_group()} people (min_people is {self.min_people}; nobody plays alone)"
             )
         varied = {name for treatment in self.treatments for name in treatment}
         for name in sorted(varied.intersection(*(variant.unused() for variant in variants))):
@@ -138,7 +138,11 @@ class GroupSettings(StudySettings):
         return {"manual_start": False}
 
     def facts(self) -> dict[str, Any]:
-        return super().facts() | {"alone": self.demo and self.full_group() == 1}
+        """Without those that treatments vary, which no one value would tell truly."""
+        varied = {name for treatment in self.treatments for name in treatment}
+        varied |= {name.replace("_seconds", "_time") for name in varied}
+        facts = {name: fact for name, fact in super().facts().items() if name not in varied}
+        return facts | {"alone": self.demo and self.full_group() == 1}
 
     @staticmethod
     def describe(treatment: Mapping[str, Any]) -> str:

@@ -55,7 +55,12 @@ class Source(NamedTuple):
             yield from ((table, iter(())) for table in own)  # even with no rows, it has a file
             for table, rows in self._tables(history, own):
                 if table in own:
-                    yield table, _checked(table.cells(self.session, opened.source, rows))
+                    yield (
+                        table,
+                        _checked(
+                            table.cells(self.session, opened.source, rows), history.session.game
+                        ),
+                    )
 
     def _tables(self, history: History, wanted: Collection[Table]) -> Tables:
         yield SESSIONS, [session_row(history)]
@@ -65,10 +70,12 @@ class Source(NamedTuple):
         for record in self.flagging:
             roster.see(record, record.event())
         for game in history.games(roster.see):
-            yield from session.game.rows(game, session.settings, roster.quality)
+            yield from _checked(
+                session.game.rows(game, session.settings, roster.quality), session.game
+            )
         yield PARTICIPANTS, roster.rows(session, history.last.clock)
 
 
-def _checked(rows: Iterator[list[str]]) -> Iterator[list[str]]:
-    with reading_one_session():
+def _checked[Row](rows: Iterable[Row], game: Game) -> Iterator[Row]:
+    with reading_one_session(lambda error: f"a table cannot be made: {game.blame(error)}"):
         yield from rows

@@ -34,6 +34,8 @@ def predictions(session: Session, charts: list[Chart]) -> dict[str, Any]:
 
 def _find(session: Session) -> tuple[dict[str, Any], str]:
     opened = session.opened
+    if not session.game.protocol:
+        return {}, ""
     if not opened.preregistration:
         frozen = shipped_for(session.settings)
         return (frozen["bands"], SHIPPED) if frozen else ({}, HOW_TO_ADD.format(opened.study))

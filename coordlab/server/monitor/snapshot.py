@@ -45,7 +45,8 @@ def running(
         "owed": settings.money(
             fees + sum(earned.values()) + pending * to_cents(settings.participation_fee)
         ),
-        "faults": [f"Group {game}: {error}" if game else error for game, error in session.faults],
+        "faults": [f"Group {game}: {error}" if game else error for game, error in session.faults]
+        + live.watch.troubles,
         "matching": len(matching),
         "people": [
             {

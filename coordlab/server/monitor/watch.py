@@ -12,6 +12,7 @@ logger = logging.getLogger(__name__)
 
 class Watch:
     def __init__(self, session: Session) -> None:
+        self.blame, self.troubles = session.game.blame, list[str]()
         self.charts = session.game.charts(session.settings)
         self.last_heard: dict[str, float] = {}  # the time of each person's last stored command
 
@@ -20,6 +21,6 @@ class Watch:
             self.last_heard[record.person] = record.clock
         try:
             self.charts.see(record.game, event, record.clock)
-        except Exception:  # play matters more than its charts
+        except Exception as error:  # play matters more than its charts
             logger.exception("The monitor's charts have stopped for session %s", record.session)
-            self.charts = Charts(None)
+            self.charts, self.troubles = Charts(None), [f"The charts stopped: {self.blame(error)}"]

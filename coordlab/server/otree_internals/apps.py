@@ -11,9 +11,12 @@ from typing import Any
 import otree.checks
 import otree.common
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
-from otree.templating.loader import ibis_loader
+from otree.templating.errors import TemplateError
+from otree.templating.loader import ibis_loader, render
 
-from coordlab.engine import Game, Table
+from coordlab.catalog import TEMPLATES as TEMPLATE_NAMES
+from coordlab.engine import Game, StudySettings, Table
+from coordlab.engine.person import Person
 from coordlab.server.exports.catalog import all_tables
 from coordlab.server.exports.codebook import codebook_rows
 from coordlab.server.exports.files import table_csv
@@ -26,6 +29,7 @@ from coordlab.server.pages.consent import Consent
 from coordlab.server.pages.game import Instructions, Play
 from coordlab.server.runtime import store
 from coordlab.server.workers import run_in_subprocess
+from models.errors import InputError
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
 
@@ -67,6 +71,20 @@ def make_apps(games: Mapping[str, Game]) -> None:
     patch(otree.common, "is_noself", lambda app: True)
     patch(otree.checks, "uncalled_functions", lambda *app: None)  # it reads APP/__init__.py
     search = patch(ibis_loader, "search_template", find_template)
+
+
+def check_templates(settings: StudySettings) -> None:
+    """So that a slip in a game's wording refuses its session, and strands nobody."""
+    instructions, play = otree.common.get_pages_module(settings.game).page_sequence
+    about = otree.common.get_pages_module("debrief").page_sequence[1]
+    for name, page in zip(TEMPLATE_NAMES, (instructions, play, about), strict=True):
+        try:
+            render(page.template_name, page.values(settings, Person("")))
+        except TemplateError as error:
+            cause = error.__cause__ if isinstance(error.__cause__, TemplateError) else error
+            varies = getattr(settings, "treatments", None)
+            hint = "; a setting that treatments vary cannot be shown" if varies else ""
+            raise InputError(f"{settings.game}/{name}: {cause}{hint}") from None
 
 
 def _app(

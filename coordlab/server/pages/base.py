@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from starlette.responses import Response
 
+from coordlab.catalog import find_game
 from coordlab.engine.machine import Command
 from coordlab.engine.person import Person, Stage
 from coordlab.server.configs import is_preview
@@ -20,7 +21,7 @@ from coordlab.server.recruiting.browsers import note_browser
 from coordlab.server.recruiting.entry import overflow
 from coordlab.server.recruiting.repeats import give_up_others, turn_away
 from coordlab.server.recruiting.returning import taken_by
-from coordlab.server.sessions import live_session, person_at, visit
+from coordlab.server.sessions import person_at, visit
 from models.errors import InputError
 
 Form = Mapping[str, str]
@@ -53,16 +54,22 @@ class StagePage(PlainFormPage):
     def vars_for_template(cls, player: Any) -> Any:
         settings, person = visit(player)
         own = f"{player.session.code}/{signer().ticket(person.code)}"
+        return cls.values(settings, person, own, player.session.is_demo, is_preview(player.session))
+
+    @classmethod
+    def values(
+        cls, settings: Any, person: Person, own: str = "", demo: bool = False, preview: bool = False
+    ) -> Any:
         common = {
             "title": settings.title,
             "contact": paragraphs(settings.contact),
-            "demo": settings.demo or player.session.is_demo,
-            "preview": is_preview(player.session),
+            "demo": settings.demo or demo,
+            "preview": preview,
             "step": cls.step,
             "problem": "",
             "socket": f"/play/{own}",
             "picture": f"/picture/{own}",
-            "files": f"/static/{live_session(player.session).session.game.name_in_url}",
+            "files": f"/static/{find_game(settings.game).name_in_url}",
         }
         return escaped(cls.content(settings, person) | common)
 
