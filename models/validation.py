@@ -48,6 +48,7 @@ class Strict(BaseModel):
 
     noun: ClassVar[str] = "option"  # what messages call a field
     model_config = ConfigDict(
+        defer_build=True,  # every command imports every game, and uses few of their models
         extra="forbid",
         frozen=True,
         allow_inf_nan=False,

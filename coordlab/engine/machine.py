@@ -52,7 +52,7 @@ Events = Iterator[Event]
 class Command(BaseModel):
     """Something asked for. Browsers number theirs with `id`, which the reply repeats."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
     id: int | None = Field(default=None, ge=0, lt=2**31)
 

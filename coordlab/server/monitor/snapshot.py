@@ -41,7 +41,7 @@ def running(
         "stalled": len(trouble),
         "games": len(session.machines) - 1,
         "lobby": _lobby(session),
-        "bot_share": counts.bot_moves / counts.moves if counts.moves else 0,
+        "bot_share": counts.bot_moves / counts.moves if counts.moves else None,
         "owed": settings.money(
             fees + sum(earned.values()) + pending * to_cents(settings.participation_fee)
         ),

@@ -76,7 +76,7 @@ function show(state) {
     tile("Games running", state.games),
     tile("Connected", state.connected),
     tile("Stalled", state.stalled, state.stalled > 0),
-    tile("Moves by bots", `${Math.round(state.bot_share * 100)}%`),
+    tile("Moves by bots", state.bot_share === null ? "–" : `${Math.round(state.bot_share * 100)}%`),
     tile("Owed so far", state.owed),
   );
   say("#outcomes", Object.entries(outcomes).map(([name, n]) => `${n} ${name.replace("_", " ")}`).join(" · "));
