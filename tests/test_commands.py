@@ -108,5 +108,5 @@ def test_submissions_may_be_a_dataframe(data):
 
 def test_a_rehearsal_shows_itself_in_a_notebook():
     summary = {"study": "<mine>", "stops": {"SIGKILL": 1}, "latency_ms": {"p50": 2.5}}
-    html = Rehearsal(summary, [])._repr_html_()
+    html = Rehearsal(summary | {"errors": []}, [])._repr_html_()
     assert all(text in html for text in ("Rehearsal", "&lt;mine&gt;", "SIGKILL: 1", "2.5"))

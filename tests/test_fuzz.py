@@ -60,6 +60,8 @@ def messages_for(game):
         fields = {name: plausible | VALUES for name in command.model_fields if name != "type"}
         return st.fixed_dictionaries({"type": st.just(kind)}, optional=fields)
 
+    for command in game.commands:
+        command.model_rebuild()  # which gives it the signature that `builds` reads
     shaped = st.one_of([like(command) for command in game.commands])
     valid = st.one_of(
         [st.builds(command).map(lambda c: c.model_dump()) for command in game.commands]

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from coordlab.catalog import find_game
 from coordlab.protocols import protocol_for
 from coordlab.server.exports.files import write_export
 from coordlab.studies import resolve
 from coordlab.testing import Table
-from models.analysis.comparison import GAMES
 from models.analysis.outcomes import PARTICIPANTS
 from models.analysis.registration.cohort import Cohort
 from models.analysis.registration.freezing import freeze
@@ -35,7 +35,8 @@ def test_observed_outcomes_are_those_simulated(tmp_path, study, changes, model, 
     table.enter(*(f"p{n}" for n in range(people)))
     table.play_out(model, lambda: 3.5 * table.rng.uniform(0.5, 1.5))  # the simulated pace
     write_export([table.history().source], tmp_path, False)
-    tables, _ = find_tables(tmp_path, [SESSIONS, *GAMES[study].LAYOUTS, PARTICIPANTS])
+    layouts = find_game(study).load("analysis").LAYOUTS
+    tables, _ = find_tables(tmp_path, [SESSIONS, *layouts, PARTICIPANTS])
     sample = Cohort(tables, frozen, protocol, None)
     found = compare_treatments(protocol, sample.planned)
 
