@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from coordlab.engine import MAX_PLAYERS, GroupSettings, Limit, Money, Seconds, to_cents
 from models.colors.clues import check_clues
+from models.colors.fitted import with_fit
 from models.colors.rules import LARGEST, MODELS, SMALLEST, ColorRule
 from models.errors import InputError, did_you_mean
 from models.networks import check_network, seats_for
@@ -93,6 +94,15 @@ class ColorGuessSettings(GroupSettings):
         28.0, ge=0.05, le=86_400, description="Their mean time between proposals."
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out_a_fit(cls, given: Any) -> Any:
+        """So that a session holds the numbers, and needs no file."""
+        if isinstance(arms := given.get("treatments"), list):
+            spelt = [with_fit(arm, "bot_") if isinstance(arm, dict) else arm for arm in arms]
+            given = given | {"treatments": spelt}
+        return with_fit(given, "bot_")
+
     @model_validator(mode="after")
     def _check_design(self) -> Self:
         if self.bot_model not in MODELS:
@@ -147,7 +157,9 @@ class ColorGuessSettings(GroupSettings):
         return seats_for(self.conflicting_share, seats)
 
     def rule(self, model: str | None = None) -> ColorRule:
-        return ColorRule(model or self.bot_model, self.bot_s, self.bot_a)
+        return ColorRule(
+            **with_fit({"model": model or self.bot_model, "s": self.bot_s, "a": self.bot_a})
+        )
 
     def cents_for(self, points: int) -> int:
         return to_cents(self.pay_per_1000_points * points / 1000)

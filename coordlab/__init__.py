@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # for editors
     from coordlab.commands.block import block
     from coordlab.commands.check import check
     from coordlab.commands.compare import compare
+    from coordlab.commands.fit import fit
     from coordlab.commands.forget import forget
     from coordlab.commands.new import new
     from coordlab.commands.pay import pay
@@ -32,7 +33,7 @@ if TYPE_CHECKING:  # for editors
 
 __all__ = ["InputError", "__version__", "backup", "block", "check", "compare", "export", "forget"]
 __all__ += ["new", "pay", "power", "predict", "preregister", "rehearse", "reproduce", "restore"]
-__all__ += ["serve", "simulate", "verify"]
+__all__ += ["fit", "serve", "simulate", "verify"]
 
 
 def __getattr__(name: str) -> Any:

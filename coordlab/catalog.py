@@ -33,6 +33,9 @@ class Games(dict[str, Game]):
         unknown = f"there is no game {name!r} in games/ or installed; {did_you_mean(name, self)}"
         raise InputError(self.broken.get(name, unknown))
 
+    def analyses(self) -> dict[str, ModuleType]:
+        return {name: game.load("analysis") for name, game in self.items() if game.analysis}
+
 
 def find_game(name: str) -> Game:
     return load_games()[name]

@@ -24,6 +24,7 @@ COMMANDS = {
     "power": "work out the sample that a study needs, and its cost",
     "preregister": "freeze a study's design, predictions and tests",
     "compare": "compare data with the models",
+    "fit": "estimate a model's parameters from people's choices",
     "reproduce": "set the papers' figures and numbers beside ours",
     "rehearse": "send scripted participants through a real server",
     "check": "list what is not ready for launch",

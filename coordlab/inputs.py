@@ -1,6 +1,6 @@
-"""From Python, a table may be a DataFrame wherever the command line takes a file."""
+"""What the command line takes as text, Python may give as a DataFrame, a list or a mapping."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,20 @@ def as_path(given: object) -> Any:
         return Path(given).expanduser() if isinstance(given, str | PathLike) else given
     except RuntimeError:
         raise InputError(f"cannot find the home folder in {given}") from None
+
+
+def as_list(given: str | Sequence[str] | None) -> Sequence[str] | None:
+    return list(filter(None, map(str.strip, given.split(",")))) if isinstance(given, str) else given
+
+
+def as_mapping(given: str | Mapping[str, str] | None) -> Mapping[str, str]:
+    if not isinstance(given, str):
+        return given or {}
+    pairs = [piece.partition("=") for piece in as_list(given) or ()]
+    mapping = {ours.strip().lower(): theirs.strip() for ours, _, theirs in pairs}
+    if len(mapping) < len(pairs) or not all(mapping.values()):
+        raise InputError(f"write --columns as player=id,round=Trial and so on, not {given!r:.80}")
+    return mapping
 
 
 def csv_bytes(table: FileOrFrame, most: int) -> bytes:

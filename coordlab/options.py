@@ -22,6 +22,14 @@ Memory = Annotated[float, "memory size", "--memory M"]
 MemorySd = Annotated[float, "how much it varies in exact predictions; 0 fixes it", "--memory-sd SD"]
 Update = Annotated[str, "how memory changes: penalize, buffer or bag"]
 Ties = Annotated[str, "who leads a tie in memory: recent or random"]
+RememberFirst = Annotated[bool, "memory starts with one's own first name, as in bots"]
+
+Columns = Annotated[
+    str | Mapping[str, str] | None, "another lab's headings", "--columns OURS=THEIRS,..."
+]
+Missing = Annotated[Names, "how that lab spells no answer", "--missing WORD,..."]
+WhichSource = Annotated[Source | None, "rows to analyse (default: live, if any are)"]
+WhichGame = Annotated[str | None, "which game to analyse, if PATH holds several"]
 
 Treatments = Annotated[
     Names, "two to compare: conditions' or networks' names, or numbers from 1", "--treatments A,B"

@@ -8,7 +8,7 @@ from coordlab.engine.settings import StudySettings
 from models.analysis.registration.plan import Plan
 from models.analysis.registration.protocol import Protocol
 from models.errors import InputError
-from models.learners.own_rules import own_sources
+from models.learners.own_files import file_name, own_sources
 from models.predictions.frozen import Frozen, edited_rules
 
 PARTS = ("study", "created_utc", "code_version", "plan", "sample", "predictions", "power", "bands")
@@ -38,5 +38,5 @@ def _check_rules(frozen: Frozen) -> None:
     for name in sorted(frozen.get("rules", {}).keys() - ours):
         raise InputError(
             f'the plan has a rule of its own, whose source it holds under "rules"; read that, and '
-            f"if you trust it, save it as rules/{name}.py"
+            f"if you trust it, save it as {file_name(name, frozen['rules'][name])}"
         )

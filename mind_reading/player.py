@@ -27,7 +27,7 @@ class Receiver:
     def act(self, view: View) -> Command | None:
         match view["phase"]:
             case "guess" | "final":
-                color = self.learner.choose(self.rng) or self.rng.choice(get_args(Color))
+                color = self.learner.choose(self.rng, lambda rng: rng.choice(get_args(Color)))
                 return Guess(round=view["round"], color=color)
             case "result":
                 return Next(round=view["round"])

@@ -45,6 +45,27 @@ COMMON_NAMES = (
     *("rachel", "hannah", "sophie", "claire", "nina", "grace", "lucy", "olivia", "eva", "mia"),
     *("alice", "helen", "maya", "zoe", "ruth", "clara", "erin", "jane", "leah", "nora"),
 )
+# For bots that invent names as freely as people do.
+_RARER_NAMES = """
+    jessica jennifer ashley amanda mary susan karen nicole michelle stephanie elizabeth
+    megan lauren heather melissa rebecca samantha katie kelly linda angela christine
+    brittany danielle natalie victoria andrea monica tiffany amber allison beth carol diana
+    donna ellen erica gina holly jackie jamie janet jenny jill joan judy julie kim kristen
+    lily lindsay liz lori madison margaret martha molly nancy pam paula rose sally sandra
+    shannon sharon stacy tina tracy vanessa wendy abby ada agnes aisha alexa alicia alison
+    amelia ana anita ann annie april ariel audrey ava barbara becky bella betty beverly
+    bianca bonnie brenda bridget brooke caitlin camille cara carla carmen caroline carrie
+    cassie catherine cecilia charlotte chelsea cheryl chloe cindy colleen connie courtney
+    crystal daisy dana daphne dawn debbie denise doris dorothy edith eileen elaine eleanor
+    elena ella elsa esther evelyn faith fatima fiona frances freya gail gemma georgia gloria
+    greta gwen hailey harriet hazel heidi hope ida ingrid irene iris isabel ivy jade janice
+    jasmine jean joanna josie joy joyce june kayla kendra kristin lana layla lena leslie
+    lila lois louise lydia lynn mabel maggie mandy marie marilyn marina maureen melanie
+    meredith miranda miriam morgan nadia naomi natasha nell noelle olga paige patricia
+    pauline peggy penny phoebe polly priya renee rita robin rosa ruby sabrina sasha sheila
+    shelly simone sonia stella sue sylvia tanya tara teresa tess valerie
+"""
+STOCK_NAMES = (*COMMON_NAMES, *_RARER_NAMES.split())
 
 
 def normalise(typed: str) -> str:

@@ -22,8 +22,7 @@ def answer(state: State, number: int, rng: Random) -> Named:
     if seat.role == "confederate" and state.trigger:
         return Named(number, state.trigger.challenger, committed=True)
     assert seat.memory
-    chosen = seat.memory.learner(state.settings).choose(rng)
-    return Named(number, chosen or state.settings.first_name(rng))
+    return Named(number, state.settings.next_name(seat.memory.learner(state.settings), rng))
 
 
 def trigger(state: State, just_said: str | None, rng: Random) -> Triggered | None:

@@ -14,8 +14,8 @@ class Namer:
         self.learner, self.rng = settings.new_learner(model, rng.getrandbits(48)), rng
         if self.learner.rule.tipping_only:
             raise InputError(f"model {model} needs an established convention")
-        self.learner.hear(None, settings.first_name(rng))
-        self.heard_round = 0
+        self.learner.hear(None, settings.think_of(rng, self.learner.rule.stock))
+        self.settings, self.heard_round = settings, 0
 
     def notice(self, view: View, think: Think) -> float | None:
         return think() if view["phase"] == "naming" else None
@@ -27,4 +27,5 @@ class Namer:
             if number > self.heard_round:
                 self.heard_round = number
                 self.learner.hear(said, heard)
-        return SayName(round=view["round"], name=self.learner.choose(self.rng).capitalize())
+        name = self.settings.next_name(self.learner, self.rng)
+        return SayName(round=view["round"], name=name.capitalize())

@@ -31,8 +31,9 @@ def seat_everyone(settings: NameGameSettings, people: list[str], rng: Random) ->
         seats = [occupants.get(number, (None, None)) for number in range(settings.players)]
 
     orders = [rng.sample(settings.name_list, len(settings.name_list)) for _ in seats]
+    stock = settings.new_learner().rule.stock if bots or confederates else 0
     first_names = [
-        settings.first_name(rng) if role and not person else None for role, person in seats
+        settings.think_of(rng, stock) if role and not person else None for role, person in seats
     ]
     dice = [rng.getrandbits(48) for _ in seats]
     return Seated([r for r, _ in seats], [p for _, p in seats], edges, first_names, orders, dice)

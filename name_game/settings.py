@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -13,8 +13,8 @@ from coordlab.engine import GroupSettings, Limit, Money, Seconds
 from models.edge_list import read_edge_list
 from models.errors import InputError
 from models.learners import Learner
-from models.learners.options import carried_rule, find_rule
-from models.names import COMMON_NAMES, likeness, normalise, objection
+from models.learners.catalog import carried_model, find_model, is_tipping_only
+from models.names import COMMON_NAMES, STOCK_NAMES, likeness, normalise, objection
 from models.networks import Edges, Topology, check_edges, check_network, seats_for, unreachable_seat
 from models.validation import Word
 
@@ -87,13 +87,16 @@ class NameGameSettings(GroupSettings):
     )
     blocked_names: list[Name] = Field([], max_length=10_000, description="Names that are refused.")
     stand_ins: bool = Field(False, description="A bot takes over a dropout's seat and memory.")
-    bot_model: Word = Field("tp", pattern=r"^\w+$", description="The rule that bots play by.")
+    bot_model: Word = Field(
+        "tp", pattern=r"^\w+([\w/-]*\.json)?$", description="The model that bots play by."
+    )
     bot_memory: int = Field(12, ge=1, le=1000, description="The size of their memory.")
     bot_names: int = Field(
         10,
         ge=1,
         le=len(COMMON_NAMES),
-        description="A bot starts with one of this many names in memory, with weight 1/rank.",
+        description="A bot starts with one of this many names in memory, with weight 1/rank. "
+        "One whose model invents names, as `fitted` does, has 250.",
     )
     bot_seconds: Limit = Field(3.5, description="Their mean time to answer.")
     bots_keep_pace: bool = Field(
@@ -178,9 +181,10 @@ class NameGameSettings(GroupSettings):
             if variant.confederate_share and not variant.confederate_seats:
                 raise InputError(f"confederate_share rounds to none of {variant.players} players")
             try:
-                if Learner(
-                    find_rule(variant.bot_model), memory=variant.bot_memory
-                ).rule.tipping_only:
+                model = find_model(variant.bot_model)
+                for rule in model:
+                    Learner(rule, memory=variant.bot_memory)
+                if is_tipping_only(model):
                     raise InputError(f"{variant.bot_model} needs an established convention")
             except InputError as error:
                 raise InputError(f"setting bot_model: {error}") from None
@@ -217,8 +221,8 @@ class NameGameSettings(GroupSettings):
         return sorted([a - 1, b - 1] for a, b in {tuple(sorted(edge)) for edge in self.edges})
 
     def new_learner(self, model: str | None = None, seed: int = 0) -> Learner:
-        rule = model or carried_rule(self.bot_model, self._rules)
-        return Learner(rule, memory=self.bot_memory, seed=seed)
+        rules = model or carried_model(self.bot_model, self._rules)
+        return Learner(rules, memory=self.bot_memory, seed=seed)
 
     def objection_to(self, name: str) -> str | None:
         if self.name_list and name not in self.name_list:
@@ -227,16 +231,16 @@ class NameGameSettings(GroupSettings):
             return "That name is not allowed. Please choose another."
         return objection(name, self.max_letters, self.one_word)
 
-    def stock_names(self) -> list[str]:
-        """The names that a bot can think of."""
-        names = dict.fromkeys(self.name_list or COMMON_NAMES)
+    def stock_names(self, stock: int = 0) -> list[str]:
+        """The names that a bot can think of. A rule may have a larger `stock` than the usual."""
+        names = dict.fromkeys(self.name_list or STOCK_NAMES[: stock or len(COMMON_NAMES)])
         return [name for name in names if not self.objection_to(name)]
 
-    def first_name(self, rng: Random) -> str:
-        """A bot's first idea. No name of a closed list is favoured, as each sees its own order."""
+    def think_of(self, rng: Random, stock: int = 0) -> str:
+        """A bot's own idea. No name of a closed list is favoured, as each sees its own order."""
         if self.name_list:
             return rng.choice(self.name_list)
-        names = self.stock_names()[: self.bot_names]
+        names = self.stock_names(stock)[: stock or self.bot_names]
         return rng.choices(names, [1 / rank for rank in range(1, len(names) + 1)])[0]
 
     def disclosures(self) -> dict[str, bool]:
@@ -255,3 +259,7 @@ class NameGameSettings(GroupSettings):
         cap = {"max_rounds": self.max_rounds or 10 * self.rounds}
         hurried = waits | cap | {"bot_seconds": 0.02, "manual_start": False}
         return hurried | patience if dropouts else hurried
+
+    def next_name(self, learner: Learner, rng: Random) -> str:
+        name: str = learner.choose(rng, partial(self.think_of, stock=learner.rule.stock))
+        return name

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from models.learners.catalog import find_model
 from models.simulation.name_game.setups import Setup
 
 from .settings import NameGameSettings
@@ -12,7 +13,8 @@ def study_setup(study: NameGameSettings, **people: Any) -> Setup:
 
     For a study with treatments, give one of its `variants()`.
     """
-    stock = study.name_list or study.stock_names()[: study.bot_names]
+    size = max(rule.stock for rule in find_model(str(people.get("model", "tp"))))
+    stock = study.name_list or study.stock_names(size)[: size or study.bot_names]
     wanted = study.confederate_name
     own = {
         "confederates": study.confederate_seats,

@@ -5,6 +5,7 @@ run. With a study's name in place of name_game, the defaults are that study's se
 
 examples:
   coordlab simulate name_game --model tp,optimize,imitate,luce --players 24,48 --names 100
+  coordlab simulate name_game --model fitted --network complete,lattice --rounds 25
   coordlab simulate name_game --start established --confederates 2..8 --out tipping
   coordlab simulate name_game --model tp:0.75+luce:0.25 --network lattice
   coordlab simulate name_game_tipping --model tp,luce --set players=30
@@ -18,6 +19,7 @@ from coordlab.output import progress_bar
 from coordlab.studies import amend
 from models.edge_list import read_edge_list
 from models.errors import InputError
+from models.learners import RULES
 from models.networks import seats_for
 from models.simulation.sweep import Row, Sweep, grid
 
@@ -27,12 +29,12 @@ if TYPE_CHECKING:  # numba would slow the help
     from models.simulation.name_game import Setup
 
 OPTIONS = {
-    "model": "tp (default), two_thirds, optimize, luce, imitate, bayes, your own, or a mixture",
+    "model": "tp (default), two_thirds, optimize, luce, imitate, bayes, fitted, your own, or a mix",
     "start": "blank (default), or established on an old name",
     "players": "seats, confederates included (default: 24)",
     "confederates": "seats that say a new name (default: 0)",
     "share": "or their share of the seats, rounded to the nearest seat",
-    "names": "how many first names there are to draw from (default: 10)",
+    "names": "how many first names there are to draw from (default: 10; for fitted, 250)",
     "rounds": "default: 75",
     "dissenters": "converged means that all but this many agree (default: 2)",
     "network": "complete (default), lattice, random or small_world",
@@ -46,12 +48,19 @@ OPTIONS = {
     "update": "penalize (default), buffer or bag",
     "ties": "recent (default) or random",
     "threshold_noise": "SD of noise on the threshold (default: 0)",
+    "habit": "chance of repeating one's last name (default: 0)",
+    "lapse": "chance of saying a new name (default: 0)",
     "random_pick": "chance of saying any remembered name (default: 0)",
     "runner_up": "chance of saying the second most frequent name (default: 0)",
     "prior": "bayes: first belief in the old name (default: 0.75)",
     "learning_rate": "bayes: step towards the posterior (default: 0.3)",
 }
-EMERGENCE = {"converged": "Share of runs that converge", "mean_round": "Mean round of convergence"}
+EMERGENCE = {
+    "converged": "Share of runs that converge",
+    "mean_round": "Mean round of convergence",
+    "leading_share": "Leading name's share, last five rounds",
+}
+FORECAST = "fitted is nearer to people on how conventions spread, but tips later than they did."
 TIPPING = {"adoption": "Adoption of the new name", "flipped": "Share of runs in which most adopt"}
 
 
@@ -72,10 +81,11 @@ def sweep(
     planned = [plan for cell in cells for plan in _plan(study, network | cell)]
     varied += ["treatment"] * bool(study and study.treatments)
 
+    effort: dict[str, Any] = {"runs": runs, "seed": seed, "jobs": jobs}
     found: dict[Setup, Row] = {design: {} for design, _ in planned}  # two shares may be one design
     with progress_bar("Simulating", len(found) * runs) as advance:
         for design in found:
-            played = simulate_runs(design, runs=runs, seed=seed, jobs=jobs, advance=advance)
+            played = simulate_runs(design, leading_share=True, advance=advance, **effort)
             found[design] = summarize(played)
     rows = [{**settings, "runs": runs, **found[design]} for design, settings in planned]
 
@@ -86,6 +96,13 @@ def sweep(
     tables = {"tipping_points": points} if others != varied else {}
     notes = [_shared(rows[0], [*options], varied, study is not None) + f", seed {seed}."]
     notes += ["A tipping share is where mean adoption reaches a half."] * bool(tables)
+    if study and "model" not in options:
+        people = sweep(study, edge_list=edge_list, model="fitted", **effort, **options)
+        columns = dict.fromkeys(["model", *varied, *measures])
+        tables["fitted_forecast"] = [{name: row[name] for name in columns} for row in people.rows]
+        notes.append(FORECAST)
+    elif all(row["model"] in RULES.keys() - {"fitted"} for row in rows):
+        notes.append(f"These are the papers' rules: try --model fitted too. {FORECAST}")
     return Sweep("The name game, simulated", rows, varied, measures, notes, tables)
 
 

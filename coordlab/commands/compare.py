@@ -19,16 +19,15 @@ examples:
 """
 
 from argparse import Namespace
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 from coordlab import options as shared
 from coordlab.catalog import find_game, load_games
-from coordlab.inputs import FilesOrFrames, as_path
+from coordlab.inputs import FilesOrFrames, as_list, as_mapping, as_path
 from coordlab.output import print_json, print_results, progress_bar
 from coordlab.signatures import call, taken_by
-from models.analysis.comparison import compare_path
+from models.analysis.comparison import analyse_path
 from models.analysis.options import Options
 from models.analysis.report import write_report
 from models.analysis.results import Results
@@ -43,17 +42,15 @@ def compare(
     update: shared.Update = "penalize",
     ties: shared.Ties = "recent",
     blanks: Annotated[str, "no answer: skip, or name, as the paper did"] = "skip",
-    remember_first: Annotated[bool, "memory starts with one's own first name, as in bots"] = False,
+    remember_first: shared.RememberFirst = False,
     models: Annotated[shared.Names, "rules to replay, built in or your own", "--models A,B"] = None,
-    columns: Annotated[
-        str | Mapping[str, str] | None, "another lab's headings", "--columns OURS=THEIRS,..."
-    ] = None,
-    missing: Annotated[shared.Names, "how that lab spells no answer", "--missing WORD,..."] = None,
+    columns: shared.Columns = None,
+    missing: shared.Missing = None,
     runs: Annotated[int, "for each predicted range; 0 skips"] = 200,
     seed: shared.Seed = 0,
     jobs: shared.Jobs = None,
-    source: Annotated[shared.Source | None, "rows to analyse (default: live, if any are)"] = None,
-    game: Annotated[str | None, "which game to analyse, if PATH holds several"] = None,
+    source: shared.WhichSource = None,
+    game: shared.WhichGame = None,
     prereg: Annotated[
         shared.File | None, "run this plan's tests, or a preset's", "--prereg FILE"
     ] = None,
@@ -67,13 +64,10 @@ def compare(
     `results.figure(name)` draws one of `results.figures` with matplotlib.
     """
     learner = {"memory": memory, "memory_sd": memory_sd, "update": update, "ties": ties}
-    models = _listed(models) if isinstance(models, str) else models
-    missing = _listed(missing) if isinstance(missing, str) else missing
-    columns = _mapping(columns) if isinstance(columns, str) else columns or {}
+    models, missing, columns = as_list(models), as_list(missing), as_mapping(columns)
     options = Options(**taken_by(Options, locals()), progress=progress_bar)
     if prereg is None:
-        analyses = {one.name: one.load("analysis") for one in load_games().values() if one.analysis}
-        results = compare_path(as_path(path), options, analyses, game)
+        results: Results = analyse_path(as_path(path), options, load_games().analyses(), game)
     else:
         results = _against_plan(as_path(path), as_path(prereg), options)
     if out is not None:
@@ -93,18 +87,6 @@ def _against_plan(data: Any, file: Path, options: Options) -> Results:
     frozen = read_frozen(locate(str(file), Path()))
     protocol, analysis = protocol_of(frozen), find_game(frozen["game"]).load("analysis")
     return compare_registered(data, frozen, protocol, analysis, options)
-
-
-def _listed(text: str) -> list[str]:
-    return list(filter(None, map(str.strip, text.split(","))))
-
-
-def _mapping(text: str) -> dict[str, str]:
-    pairs = [piece.partition("=") for piece in _listed(text)]
-    mapping = {ours.strip().lower(): theirs.strip() for ours, _, theirs in pairs}
-    if len(mapping) < len(pairs) or not all(mapping.values()):
-        raise InputError(f"write --columns as player=id,round=Trial and so on, not {text!r:.80}")
-    return mapping
 
 
 def run(args: Namespace) -> None:

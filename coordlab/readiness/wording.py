@@ -7,6 +7,7 @@ from coordlab.readiness.finding import Finding
 from coordlab.server.materials import PLAN, gather
 from coordlab.server.registration import hold_to_plan
 from models.errors import InputError
+from models.learners.own_files import file_name
 
 CODES = {
     name: field.default
@@ -53,7 +54,7 @@ def check_materials(settings: StudySettings) -> Iterator[Finding]:
     except InputError as error:
         yield Finding("files", "fail", str(error))
         return
-    if named := [*(f"rules/{name}.py" for name in materials.rules), *materials.files]:
+    if named := [*(file_name(*one) for one in materials.rules.items()), *materials.files]:
         yield Finding("files", "ok", f"each session stores {', '.join(named)}")
     yield _check_preregistration(settings)
 

@@ -15,8 +15,8 @@ from coordlab.engine.settings import StudySettings
 from coordlab.server.recruiting.schema import FILES, take_turn, transaction
 from coordlab.server.store import Store
 from models.errors import InputError
-from models.learners.options import carried_rule
-from models.learners.own_rules import own_sources
+from models.learners.catalog import carried_model
+from models.learners.own_files import own_sources
 from models.predictions.frozen import Frozen, locate, read_frozen
 from models.text_files import studies_file
 
@@ -43,7 +43,7 @@ def gather(settings: StudySettings) -> Materials:
     """Read and check them all."""
     rules = own_sources(settings.bot_models())
     for model in rules:
-        carried_rule(model, rules)
+        carried_model(model, rules)
     named = (name for name in (*settings.pictures, PLAN) if getattr(settings, name))
     return Materials(rules, {name: _read(settings, name) for name in named})
 

@@ -1,12 +1,14 @@
 """Finds which game the data holds, and hands its tables to that game's analysis.
 
 An analysis has LAYOUTS, the tables that it reads, and `analyse(tables, options)`. One that also
-reads other labs' tables has `mapped_layout(columns)`, for the headings that --columns gives.
+reads other labs' tables has `mapped_layout(columns)`, for the headings that --columns gives. One
+with a model to fit has `fit(tables, options)`.
 """
 
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
+from typing import Any, Literal
 
 from models.analysis.options import Options
 from models.analysis.outcomes import PARTICIPANTS, count_outcomes
@@ -15,9 +17,13 @@ from models.analysis.tables import Data, Layout, Table, find_tables, with_rows
 from models.errors import InputError
 
 
-def compare_path(
-    data: Data, options: Options, analyses: Mapping[str, ModuleType], game: str | None = None
-) -> Results:
+def analyse_path(
+    data: Data,
+    options: Options,
+    analyses: Mapping[str, ModuleType],
+    game: str | None = None,
+    work: Literal["analyse", "fit"] = "analyse",
+) -> Any:
     where = str(data) if isinstance(data, Path) else "the data"
     layouts = {name: list(analysis.LAYOUTS) for name, analysis in analyses.items()}
     wanted = known = [layout for own in layouts.values() for layout in own]
@@ -35,9 +41,11 @@ def compare_path(
     by_game = {name: with_rows(tables, *own) for name, own in layouts.items()}
     game = _choose_game(where, by_game, game)
 
-    results: Results = analyses[game].analyse(by_game[game], options)
+    if not hasattr(analyses[game], work):
+        raise InputError(f"the game {game} has no model to {work}")
+    results: Results = getattr(analyses[game], work)(by_game[game], options)
     results.summary = {"game": game, **results.summary}
-    if people := with_rows(tables, PARTICIPANTS):
+    if work == "analyse" and (people := with_rows(tables, PARTICIPANTS)):
         outcomes = count_outcomes(people, game, results.source)
         results.add_table("outcomes", outcomes, "How visits ended", "Everyone who arrived.")
     if unread:

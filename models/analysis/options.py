@@ -1,4 +1,4 @@
-"""What a comparison can be asked to assume. Each game reads the options that concern it."""
+"""What a comparison or a fit can be asked to assume. Each game reads those that concern it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -18,6 +18,8 @@ class Options:
     source: str | None = None
     learner: dict[str, Any] = field(default_factory=dict)  # memory, memory_sd, update, ties
     models: Sequence[str] | None = None  # None is the game's usual ones
+    model: str | None = None  # to fit; None is the game's usual one
+    free: Sequence[str] | None = None  # its parameters to fit
     blanks: str = "skip"
     remember_first: bool = False  # a memory starts with its owner's first name
     columns: Mapping[str, str] = field(default_factory=dict)  # ours to another lab's headings

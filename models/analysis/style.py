@@ -22,6 +22,7 @@ LABELS = {
     "luce": "Luce",
     "imitate": "Imitate",
     "repeat_own": "Repeat own name",
+    "fitted": "Fitted",
 }
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
@@ -32,6 +33,7 @@ _SERIES = [
     ("#cc79a7", "v", ":"),
     ("#e69f00", "P", (0, (6, 2))),
     ("#56b4e9", "X", (0, (4, 1, 1, 1, 1, 1))),
+    ("#6b4c9a", "*", (0, (1, 1))),
 ]
 
 _SETTINGS: Any = {

@@ -7,9 +7,9 @@ Rules keep to what numba can compile: whole numbers for names, loops, the `math`
 fields of `Mind`, with no allocation. This package imports neither numba nor NumPy.
 """
 
+from models.learners.catalog import model_names
 from models.learners.learner import Learner
 from models.learners.memory_sizes import draw_memory, memory_chances
-from models.learners.options import model_names
 from models.learners.rules import RULES, Rule
 
 __all__ = ["RULES", "Learner", "Rule", "draw_memory", "memory_chances", "model_names"]

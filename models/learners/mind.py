@@ -4,16 +4,22 @@ Invariants: `queue[:size]` holds the remembered names, oldest first, and `counts
 number of copies there. Only `add`, `forget` and `clear` change them.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import Field, dataclass, field, fields
+from typing import Any, NamedTuple
 
 from models.learners.dice import Dice
 
 NO_NAME = -1
+NEW_NAME = -2  # what a rule says for a name that it does not know yet
 
 
 @dataclass(slots=True)
 class Mind:
-    """Only numbers and flat sequences, so that a NumPy record can stand in for it under numba."""
+    """Only numbers and flat sequences, so that a NumPy record can stand in for it under numba.
+
+    A rule declares its parameters, and any numbers that it keeps, in a subclass.
+    """
 
     capacity: int
     threshold: float
@@ -21,6 +27,8 @@ class Mind:
     bag: bool
     random_ties: bool
     threshold_noise: float
+    habit: float
+    lapse: float
     random_pick: float
     runner_up: float
     prior: float
@@ -30,7 +38,52 @@ class Mind:
     counts: list[int]  # a place for every name
     size: int = 0
     said: int = NO_NAME  # one's own last answer
+    heard: int = NO_NAME  # the last answer of a partner
+    matched: bool = False  # in the last round
     evidence: float = 0.0  # a number for the rule to keep
+
+
+class Parameter(NamedTuple):
+    usual: float  # an int if only whole numbers will do
+    low: float
+    high: float
+
+
+def parameter(usual: float, low: float, high: float) -> Any:
+    """Declares a number that `coordlab fit` can estimate, with its value until then."""
+    if not -math.inf < low <= usual <= high < math.inf or low == high:
+        raise ValueError("give parameter(value, low, high), with the value in that finite range")
+    return field(default=usual, metadata={"range": (low, high)})
+
+
+def per_name() -> Any:
+    """Declares a number for each name, which starts at 0."""
+    return field(default_factory=list, metadata={"per_name": True})
+
+
+def own_fields(kind: type[Mind]) -> tuple[Field[Any], ...]:
+    return fields(kind)[len(fields(Mind)) :]
+
+
+def is_whole(declared: Field[Any]) -> bool:
+    return declared.type in (int, "int")
+
+
+def parameters(kind: type[Mind]) -> dict[str, Parameter]:
+    declared: list[Any] = [one for one in own_fields(kind) if "range" in one.metadata]
+    return {
+        one.name: Parameter((int if is_whole(one) else float)(one.default), *one.metadata["range"])
+        for one in declared
+    }
+
+
+def name_fields(kind: type[Mind]) -> list[str]:
+    return [one.name for one in own_fields(kind) if "per_name" in one.metadata]
+
+
+def knows(mind: Mind, name: int) -> bool:
+    """Any other name is a new one."""
+    return mind.counts[name] > 0 or name == mind.said
 
 
 def add(mind: Mind, name: int) -> None:

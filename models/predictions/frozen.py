@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from models.errors import InputError
+from models.learners.own_files import file_name
 from models.text_files import read_text
 
 FORMAT = 1
@@ -88,7 +89,7 @@ def edited_rules(frozen: Frozen, rules: Mapping[str, str]) -> list[str]:
         return [line.rstrip() for line in source.rstrip().splitlines()]
 
     return [
-        f"rules/{name}.py differs from the preregistered rule"
+        f"{file_name(name, source)} differs from the preregistered rule"
         for name, source in frozen.get("rules", {}).items()
         if name in rules and lines(rules[name]) != lines(source)
     ]

@@ -3,12 +3,13 @@
 import math
 from functools import lru_cache
 from random import Random
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from models.colors.clues import check_clues, deal_clues, draw_code, draw_conflicting_code, show_clue
+from models.colors.fitted import with_fit
 from models.colors.rules import ColorRule
 from models.errors import InputError
 from models.networks import check_network, draw_network, neighbor_lists, seats_for
@@ -46,6 +47,11 @@ class Scenario(Layout):
     mean_gap: float = Field(28, gt=0)
     stay: tuple[float, ...] = ()
     switch: tuple[float, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out_a_fit(cls, given: Any) -> Any:
+        return with_fit(given)
 
     @property
     def rule(self) -> ColorRule:

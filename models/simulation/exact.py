@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from models.errors import InputError
 from models.learners import Rule, memory_chances, threshold
+from models.learners.catalog import Model, find_model, is_tipping_only
 from models.learners.dice import Dice, distribution
-from models.learners.mind import NO_NAME, Mind, remember
-from models.learners.options import find_rule, new_mind
+from models.learners.mind import NEW_NAME, NO_NAME, Mind, knows, own_fields, remember
+from models.learners.options import new_mind
 from models.learners.rules import listen, speak
 from models.sequences import parse_sequence
 
@@ -25,18 +26,17 @@ MAX_WORK = 12_000_000  # summed cubes of the memory sizes, which the time taken 
 MAX_MEMORIES = 50_000  # at one size, for a rule whose memories must be followed one by one
 
 type Step[State] = tuple[float, dict[State, float]]  # the chances of red, and of each next state
-Counts = tuple[int, int]  # reds and blues in memory
+Counts = tuple[int, int, int]  # reds and blues in memory, and the last guess if habit repeats it
 
 
 class Memory(NamedTuple):
     queue: tuple[int, ...] = ()
-    said: int = NO_NAME
-    evidence: float = 0.0
+    kept: tuple[tuple[str, Any], ...] = ()  # the rest of what hearing may change
 
 
 def target_curve(
     sequence: str,
-    model: str | Rule,
+    model: str | Rule | Model,
     *,
     memory: float = 12,
     memory_sd: float = 2,
@@ -44,24 +44,27 @@ def target_curve(
     ties: str = "recent",
 ) -> list[float]:
     """The chance of choosing R in each round, and then in the final answer."""
-    rule = find_rule(model)
-    if rule.tipping_only:
+    shares = find_model(model)
+    if is_tipping_only(shares):
         raise InputError(f"{model} models tipping only, and cannot play the mind-reading game")
     signals = ["RB".index(signal) for signal in parse_sequence(sequence)]
     signals.append(RED)  # heard after the final answer, so it changes nothing
-    sizes = memory_chances(memory, memory_sd)
-    if sum(min(size, len(signals)) ** 3 for size in sizes) > MAX_WORK:
-        raise InputError(
-            f"a memory of {memory:g} with SD {memory_sd:g} is too large to follow exactly over "
-            f"{len(signals) - 1} signals; lower the memory or its SD"
-        )
-
-    only_counts_matter = (rule.say, rule.hear) == (threshold.say, remember)
-    follow = _follow_counts if only_counts_matter else _follow_memories
     curve = [0.0] * len(signals)
-    for size, share in sizes.items():
-        for index, red in enumerate(follow(_player(rule, size, update, ties), signals, share)):
-            curve[index] += red
+    for rule, followers in shares.items():
+        values = dict(rule.values)
+        mean, sd = (values["memory"], 0) if "memory" in values else (memory, memory_sd)
+        sizes = memory_chances(mean, sd)
+        if sum(min(size, len(signals)) ** 3 for size in sizes) > MAX_WORK:
+            raise InputError(
+                f"a memory of {mean:g} with SD {sd:g} is too large to follow exactly over "
+                f"{len(signals) - 1} signals; lower the memory or its SD"
+            )
+        only_counts_matter = (rule.say, rule.hear) == (threshold.say, remember)
+        follow = _follow_counts if only_counts_matter else _follow_memories
+        for size, share in sizes.items():
+            player = _player(rule, size, update, ties)
+            for index, red in enumerate(follow(player, signals, followers * share)):
+                curve[index] += red
     return [min(red, 1.0) for red in curve]
 
 
@@ -70,12 +73,17 @@ class Player:
 
     def __init__(self, rule: Rule, blank: Mind) -> None:
         self.rule, self.blank = rule, blank
+        self.kept = [
+            "said",
+            "heard",
+            "matched",
+            "evidence",
+            *(f.name for f in own_fields(rule.mind)),
+        ]
         self.counts_step = cache(self._counts_step)
 
     def step(self, memory: Memory, signal: int) -> Step[Memory]:
-        guesses = distribution(partial(speak, self.rule.say, self._mind(memory)))
-        if NO_NAME in guesses:
-            guesses = {RED: 0.5, BLUE: 0.5}
+        guesses = distribution(partial(self._guess, self._mind(memory)))
         following = defaultdict[Memory, float](float)
         for guess, chance in guesses.items():
             for after, p in distribution(partial(self._hear, memory, guess, signal)).items():
@@ -87,16 +95,24 @@ class Player:
         if queue:
             del queue[-1 - queue[::-1].index(newest)]
             queue.append(newest)
-        red, memories = self.step(Memory(tuple(queue)), signal)
+        red, memories = self.step(Memory(tuple(queue), (("said", counts[2]),)), signal)
         following = defaultdict[Counts, float](float)
         for after, chance in memories.items():
-            following[after.queue.count(RED), after.queue.count(BLUE)] += chance
+            said = dict(after.kept)["said"] if self.blank.habit or self.blank.lapse else NO_NAME
+            following[after.queue.count(RED), after.queue.count(BLUE), said] += chance
         return red, following
+
+    def _guess(self, mind: Mind, dice: Dice) -> int:
+        guess = speak(self.rule.say, mind, dice)
+        if guess == NEW_NAME and knows(mind, RED) != knows(mind, BLUE):
+            return BLUE if knows(mind, RED) else RED
+        return guess if guess >= 0 else dice.roll(2)
 
     def _hear(self, memory: Memory, guess: int, signal: int, dice: Dice) -> Memory:
         mind = self._mind(memory)
         listen(self.rule.hear, mind, guess, signal, dice)
-        return Memory(tuple(mind.queue[: mind.size]), mind.said, mind.evidence)
+        kept = {name: getattr(mind, name) for name in self.kept}
+        return Memory(tuple(mind.queue[: mind.size]), tuple(_with_sequences(tuple, kept).items()))
 
     def _mind(self, memory: Memory) -> Mind:
         queue = memory.queue
@@ -105,14 +121,19 @@ class Player:
             queue=[*queue, *self.blank.queue[len(queue) :]],
             counts=[queue.count(RED), queue.count(BLUE)],
             size=len(queue),
-            said=memory.said,
-            evidence=memory.evidence,
+            **_with_sequences(
+                list, {n: getattr(self.blank, n) for n in self.kept} | dict(memory.kept)
+            ),
         )
+
+
+def _with_sequences(kind: type, values: dict[str, Any]) -> dict[str, Any]:
+    return {name: kind(v) if isinstance(v, list | tuple) else v for name, v in values.items()}
 
 
 @lru_cache(maxsize=512)
 def _player(rule: Rule, size: int, update: str, ties: str) -> Player:
-    return Player(rule, new_mind(rule, memory=size, update=update, ties=ties))
+    return Player(rule, new_mind(rule, 2, memory=size, update=update, ties=ties))
 
 
 def _follow_memories(player: Player, signals: list[int], share: float) -> Iterator[float]:
@@ -139,12 +160,12 @@ def _follow_counts(player: Player, signals: list[int], share: float) -> Iterator
     capacity, newest = player.blank.capacity, RED
 
     def step(signal: int, counts: Counts) -> Step[Counts]:
-        reds, blues = counts
+        reds, blues, _ = counts
         about_to_forget = reds and blues and reds + blues == capacity
         blue_first = about_to_forget and heard_in[BLUE][-blues] < heard_in[RED][-reds]
         return player.counts_step(BLUE if blue_first else RED, newest, signal, counts)
 
-    memories = {(0, 0): share}
+    memories = {(0, 0, NO_NAME): share}
     for index, signal in enumerate(signals):
         red, memories = _push(memories, partial(step, signal))
         yield red

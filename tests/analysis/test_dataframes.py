@@ -12,7 +12,7 @@ from coordlab.protocols import protocol_of
 from coordlab.server.exports.files import write_export
 from coordlab.testing import Table
 from models.analysis import color_guess, mind_reading, name_game
-from models.analysis.comparison import compare_path
+from models.analysis.comparison import analyse_path
 from models.analysis.options import Options
 from models.analysis.registration.report import compare_registered
 from models.analysis.tables import Layout, find_tables
@@ -32,7 +32,7 @@ def findings(results):
 
 
 def compared(data, game=None, **options):
-    return findings(compare_path(data, Options(runs=0, **options), ANALYSES, game))
+    return findings(analyse_path(data, Options(runs=0, **options), ANALYSES, game))
 
 
 @pytest.mark.parametrize("game", ANALYSES)

@@ -7,7 +7,7 @@ import scipy
 from models.analysis.color_guess.arrays import Array, held, latest, moments
 from models.analysis.color_guess.export import BOARD
 from models.analysis.color_guess.sample import Boards
-from models.shares import ALPHA
+from models.analysis.fitting.jackknife import margin
 
 
 def by_player(values: Array, players: Array | pd.Series[int]) -> Array:
@@ -18,21 +18,6 @@ def by_player(values: Array, players: Array | pd.Series[int]) -> Array:
         (np.ones(len(index)), (index, rows)), (len(distinct), len(index))
     )
     return np.asarray(adder @ values)
-
-
-def margin(left_out: Array) -> Array:
-    """Half an interval's width, from the estimates with each player left out: the jackknife.
-
-    With fewer than two players, or no spread among them, there is no interval.
-    """
-    counted = np.isfinite(left_out)
-    players = counted.sum(axis=0)
-    with np.errstate(all="ignore"):
-        centre = np.where(counted, left_out, 0).sum(axis=0) / players
-        squares = (np.where(counted, left_out - centre, 0) ** 2).sum(axis=0)
-        error = np.sqrt(squares * (players - 1) / players)
-        half = scipy.special.stdtrit(players - 1, 1 - ALPHA / 2) * error
-    return np.where(error > 1e-12, half, np.nan)
 
 
 def ratio(

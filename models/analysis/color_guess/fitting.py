@@ -14,7 +14,7 @@ import scipy  # its parts load on first use
 
 from models.analysis.color_guess.arrays import Array
 from models.analysis.color_guess.choices import Choices
-from models.analysis.color_guess.clustering import margin
+from models.analysis.fitting.jackknife import derivatives, margin
 from models.colors.rules import ColorRule
 
 PARAMETERS = {"bayes": ("s", "a"), "bayes_flat": ("s",)}
@@ -52,6 +52,13 @@ class Loss:
     def overall(self) -> Callable[[Array], Array]:
         return self.over(self.choices.taken.sum(axis=0), self.choices.offered.sum(axis=0))
 
+    def best(self) -> Array:
+        bounds = [(-LOG_LIMIT, LOG_LIMIT)] * len(PARAMETERS[self.model])
+        settings = {"ftol": 1e-14, "gtol": 1e-9}
+        start = np.zeros(len(bounds))
+        found = scipy.optimize.minimize(self.overall(), start, bounds=bounds, options=settings)
+        return np.asarray(found.x)
+
     def leaving_each_out(self) -> Callable[[Array], Array]:
         taken, offered = self.choices.taken, self.choices.offered
         return self.over(taken.sum(axis=0) - taken, offered.sum(axis=0) - offered)
@@ -60,19 +67,15 @@ class Loss:
 def fit(choices: Choices, model: str = "bayes", method: str = "likelihood") -> dict[str, float]:
     """Estimates, intervals and both losses. Estimates are NaN if the choices cannot settle them."""
     names, loss = PARAMETERS[model], Loss(choices, model, method)
-    bounds = [(-LOG_LIMIT, LOG_LIMIT)] * len(names)
-    settings = {"ftol": 1e-14, "gtol": 1e-9}
-    logs = scipy.optimize.minimize(
-        loss.overall(), [0] * len(names), bounds=bounds, options=settings
-    ).x
+    logs, step = loss.best(), np.full(len(names), STEP)
     log_loss, squared = (float(Loss(choices, model, m).overall()(logs)) for m in METHODS)
 
     half = np.full(len(names), np.nan)
-    _, curvature = _derivatives(loss.overall(), logs)
+    _, curvature = derivatives(loss.overall(), logs, step)
     if np.linalg.eigvalsh(curvature).min() < FLAT or abs(logs).max() > LOG_LIMIT - 1:
         logs = half
     elif len(choices.taken) > 1:
-        slopes, curvatures = _derivatives(loss.leaving_each_out(), logs)
+        slopes, curvatures = derivatives(loss.leaving_each_out(), logs, step)
         half = margin(logs - (np.linalg.pinv(curvatures) @ slopes[..., None])[..., 0])
     found: dict[str, float] = {}
     with np.errstate(over="ignore"):
@@ -95,14 +98,3 @@ def rmse_surface(choices: Choices, model: str, *axes: Array) -> Array:
     loss = Loss(choices, model, "rmse").overall()
     errors = [loss(np.log(point)) for point in product(*axes)]
     return np.sqrt(errors).reshape([len(axis) for axis in axes])
-
-
-def _derivatives(loss: Callable[[Array], Array], point: Array) -> tuple[Array, Array]:
-    """The gradient and the Hessian, by central differences, in the last axes."""
-    steps = STEP * np.eye(len(point))
-
-    def slope(at: Array) -> Array:
-        return np.stack([(loss(at + h) - loss(at - h)) / (2 * STEP) for h in steps], axis=-1)
-
-    bends = [slope(point + h) - slope(point - h) for h in steps]
-    return slope(point), np.stack(bends, axis=-1) / (2 * STEP)

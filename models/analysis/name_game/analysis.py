@@ -205,7 +205,7 @@ def _add_networks(results: Results, trials: Trials) -> None:
 def _add_predictions(results: Results, trials: Trials) -> None:
     steps = len(trials.networks) + len(trials.flipping)
     with trials.options.progress("Predicted ranges", steps) as advance:
-        twins = predictions.Twins(trials, advance)
+        twins = predictions.Twins(trials, advance, trials.models, trials.options)
         convergence, flipping = twins.convergence(), twins.flipping(trials.flipping)
     ranges = f"Markers are medians, and lines hold 95% of {trials.options.runs:,} lockstep runs. "
     if len(convergence):
@@ -213,7 +213,8 @@ def _add_predictions(results: Results, trials: Trials) -> None:
             "convergence_ranges",
             partial(network_figures.draw_predicted_convergence, convergence),
             "Convergence against each model's range",
-            ranges + "Each starts with about as many names as that network's first answers had.",
+            ranges + "Each starts with about as many names as that network's first answers had. "
+            "A model that invents names has its own stock.",
         )
     if len(flipping):
         results.add_figure(
@@ -261,6 +262,8 @@ def _notes(trials: Trials) -> list[str]:
         f"Moves of bots and confederates, heard but not scored: {len(moves) - len(own):,}.",
         f"The models assume {assumed}. Each memory starts {start}.",
     ]
+    if trials.source == "published" and "fitted" in trials.models:
+        notes.append("fitted was fitted to these trials. coordlab fit gives its held-out loss.")
     if trials.source == "rehearsal" and not trials.options.remember_first:
         notes.append("To score scripted players exactly as they played, add --remember-first.")
     if len(trials.networks) < FEWEST_NETWORKS:

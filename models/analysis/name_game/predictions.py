@@ -1,6 +1,6 @@
 """Holds each network against simulated twins of the same size, mixing and confederates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -9,6 +9,8 @@ import pandas as pd
 
 from models.analysis.name_game.moves import BLANK
 from models.analysis.name_game.trials import Trials
+from models.analysis.options import Options
+from models.learners.catalog import find_model
 from models.simulation.name_game import NEVER, Runs, simulate_runs
 
 HORIZON = 75  # rounds, or more if people played more
@@ -17,9 +19,10 @@ RANGE = (0.025, 0.5, 0.975)
 
 
 class Twins:
-    def __init__(self, trials: Trials, advance: Callable[[], None]) -> None:
-        networks, options = trials.networks, trials.options
-        self.models, self.advance = trials.models, advance
+    def __init__(
+        self, trials: Trials, advance: Callable[[], None], models: Sequence[str], options: Options
+    ) -> None:
+        networks, self.models, self.advance = trials.networks, models, advance
         known = (networks["mixing"] != "unknown") & (networks["seats"] > 1)
         self.networks = networks[known & networks["rounds"].notna()]
         self.moves = trials.moves.groupby("network")
@@ -33,8 +36,9 @@ class Twins:
             watched = seen["rounds"] if pd.isna(seen["trigger_round"]) else seen["trigger_round"]
             observed = seen["converged_round"]
             earliest, latest = (watched + 1, np.inf) if pd.isna(observed) else (observed, observed)
-            names, rounds = self._pool(network), max(HORIZON, int(watched))
-            for model, runs in self._play(network, names=names, rounds=rounds).items():
+            pool, rounds = self._pool(network), max(HORIZON, int(watched))
+            for model, runs in self.from_blank(network, rounds=rounds).items():
+                names = _stock(model) or pool
                 found = np.where(runs.converged_round == NEVER, np.inf, runs.converged_round)
                 low, median, high = np.quantile(found, RANGE, method="nearest")
                 rows.append(
@@ -53,7 +57,11 @@ class Twins:
             rounds, pushers = int(seen["rounds"] - seen["trigger_round"]), int(seen["confederates"])
             if rounds < 1:
                 continue
-            design = {"start": "established", "confederates": pushers, "rounds": rounds}
+            design: dict[str, Any] = {
+                "start": "established",
+                "confederates": pushers,
+                "rounds": rounds,
+            }
             for model, runs in self._play(network, **design).items():
                 low, median, high = np.quantile(runs.adoption, RANGE, method="nearest")
                 rows.append(
@@ -64,13 +72,19 @@ class Twins:
                 )
         return pd.DataFrame(rows)
 
-    def _play(self, network: Any, **design: Any) -> dict[str, Runs]:
+    def from_blank(self, network: Any, **design: Any) -> dict[str, Runs]:
+        return self._play(network, self._pool(network), **design)
+
+    def _play(self, network: Any, pool: int = 10, **design: Any) -> dict[str, Runs]:
         design["players"] = int(self.networks["seats"].loc[network])
         if self.networks["mixing"].loc[network] == "sparse":
-            edges = _who_met(self.moves.get_group(network))
+            edges = who_met(self.moves.get_group(network))
             design |= {"network": "custom", "edges": edges, "players": max(map(max, edges))}
         self.advance()
-        return {model: self.simulate(model=model, **design) for model in self.models}
+        return {
+            model: self.simulate(model=model, names=_stock(model) or pool, **design)
+            for model in self.models
+        }
 
     def _pool(self, network: Any) -> int:
         """How many names, weighted 1/rank, would give as much variety as the first answers had."""
@@ -81,13 +95,17 @@ class Twins:
         return int(POOLS[np.argmin(gaps)])
 
 
+def _stock(model: str) -> int:
+    return max(rule.stock for rule in find_model(model))
+
+
 @cache
 def _variety(pool: int, draws: int) -> float:
     weights = 1 / np.arange(1, pool + 1)
     return float((1 - (1 - weights / weights.sum()) ** draws).sum())
 
 
-def _who_met(moves: pd.DataFrame) -> tuple[tuple[int, int], ...]:
+def who_met(moves: pd.DataFrame) -> tuple[tuple[int, int], ...]:
     met = moves[(moves["partner"] != "") & (moves["partner"] != moves["player"])]
     seats = pd.factorize(met[["player", "partner"]].to_numpy().ravel())[0].reshape(-1, 2) + 1
     return tuple((a, b) for a, b in np.unique(np.sort(seats), axis=0).tolist())

@@ -15,7 +15,7 @@ from models.analysis.name_game.resampling import Resampler
 from models.analysis.options import Options
 from models.analysis.tables import Table
 from models.errors import InputError
-from models.learners.options import find_rule, model_names
+from models.learners.catalog import find_model, is_tipping_only, model_names
 from models.simulation.batches import check_effort
 
 MEMORY_SIZES = (*range(1, 15), *range(16, 27, 2))
@@ -80,7 +80,7 @@ class Trials:
             rows, tallies = [], {}
             for size in sizes:
                 advance()
-                if size >= find_rule(model).least_memory:
+                if all(size >= rule.least_memory for rule in find_model(model)):
                     replay = self.histories.replay(model, **self.learner | {"memory": size})
                     tallies[size] = self.scorer.tally(replay)
                     both = self.scorer.committed(replay) | self.scorer.same_choices(tallies[size])
@@ -98,7 +98,7 @@ def _models(options: Options) -> tuple[list[str], list[str]]:
     models, notes = [], []
     for model in dict.fromkeys(model_names() if options.models is None else options.models):
         try:
-            if find_rule(model).tipping_only:
+            if is_tipping_only(find_model(model)):
                 raise InputError(f"{model} is for simulated tipping only, and cannot replay people")
             models.append(model)
         except InputError as error:

@@ -10,7 +10,7 @@ from typing import Any
 from models.analysis.registration import power, wording
 from models.analysis.registration.protocol import Protocol
 from models.errors import InputError
-from models.learners.own_rules import own_sources
+from models.learners.own_files import file_name, own_sources
 from models.predictions.frozen import FORMAT, Frozen, content_hash, design_of
 from models.version import VERSION
 
@@ -59,7 +59,7 @@ def check_own_rules(frozen: Frozen, protocol: Protocol) -> None:
     """A rule may read other files, and an older plan lacks its source. So it must recompute."""
     own = own_sources(protocol.models)
     if own and (found := differences(frozen, protocol)):
-        files = ", ".join(f"rules/{name}.py" for name in own)
+        files = ", ".join(file_name(*one) for one in own.items())
         raise InputError(f"the plan's predictions do not recompute from {files}: {found[0]}")
 
 

@@ -37,6 +37,22 @@ def draw_flip_times(times: pd.DataFrame, figure: Figure) -> None:
     legend(figure, row[0])
 
 
+def draw_whole_networks(means: pd.DataFrame, figure: Figure) -> None:
+    titles = {"leading_share": "Leading name's share", "matching": "Matching", "flipped": "Flipped"}
+    row = panels(figure, (13, 6), len(titles), sharey=True)
+    means = means[~means["topology"].str.startswith("all")]
+    kinds, models = sorted(means["topology"].unique()), means["model"].unique()[1:]
+    y, table = np.arange(len(kinds)), means.set_index(["model", "topology"]).sort_index()
+    for axes, (measure, title) in zip(row, titles.items(), strict=True):
+        axes.barh(y[::2], 1.06, 1, -0.03, color=SHADE, zorder=0)
+        axes.vlines(table[measure].loc["people"], y - 0.45, y + 0.45, INK, lw=3, label="People")
+        for lane, model in zip(np.linspace(-0.35, 0.35, len(models)), models, strict=True):
+            axes.plot(table[measure].loc[model], y + lane, **look(model, linestyle="none"), ms=8)
+        axes.set(title=title, xlim=(-0.03, 1.03), ylim=(len(kinds) - 0.5, -0.5))
+    row[0].set_yticks(y, [kind.capitalize() for kind in kinds])
+    legend(figure, row[0])
+
+
 def draw_colors(table: pd.DataFrame, figure: Figure) -> None:
     (axes,) = panels(figure, (10, 5))
     order = table.groupby("model")["accuracy"].mean().sort_values().index

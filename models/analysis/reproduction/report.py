@@ -7,11 +7,18 @@ from pathlib import Path
 import pandas as pd
 
 from models.analysis import mind_reading
-from models.analysis.comparison import compare_path
+from models.analysis.comparison import analyse_path
 from models.analysis.name_game import analysis, published
 from models.analysis.name_game.trials import Trials
 from models.analysis.options import Options
-from models.analysis.reproduction import choices, colors, dynamics, figures, final_answers
+from models.analysis.reproduction import (
+    choices,
+    colors,
+    dynamics,
+    figures,
+    final_answers,
+    whole_networks,
+)
 from models.analysis.reproduction.claims import STANDARD_ERRORS, Claim
 from models.analysis.results import Results
 from models.analysis.tables import Table, find_tables, with_rows
@@ -64,7 +71,7 @@ def reproduce_papers(folder: Path | None, options: Options) -> Results:
     report, trials, minds = Reproduction("published" if folder else "simulation"), None, None
     if folder:
         data, tables = _find_data(folder)
-        minds = compare_path(data / "MR", Options(), {"mind_reading": mind_reading})
+        minds = analyse_path(data / "MR", Options(), {"mind_reading": mind_reading})
         as_the_paper = replace(options, blanks="name", models=dynamics.MODELS, runs=0)
         trials = Trials(tables, as_the_paper)
         _add_choices(report, trials)
@@ -74,6 +81,8 @@ def reproduce_papers(folder: Path | None, options: Options) -> Results:
         f"it rounds to the paper's or, where sampled, is within {STANDARD_ERRORS} standard errors.",
     ]
     _add_dynamics(report, trials, options)
+    if trials:
+        _add_whole_networks(report, trials, options)
     _add_mind_reading(report, minds)
     _add_colors(report, options)
     report.finish()
@@ -181,6 +190,23 @@ def _add_dynamics(report: Reproduction, trials: Trials | None, options: Options)
         dynamics.tipping(curves),
     )
     report.add_table("adoption", curves, "Adoption", "As drawn.", printed=False)
+
+
+def _add_whole_networks(report: Reproduction, trials: Trials, options: Options) -> None:
+    with options.progress("Whole networks", len(trials.networks) + len(trials.flipping)) as advance:
+        networks = whole_networks.by_network(trials, options, advance)
+    means = whole_networks.by_topology(networks)
+    text = (
+        "Each real network is simulated at its own size, with its own neighbours. The leading "
+        "name's share and matching are for rounds 21 to 25, or the last five before confederates "
+        "turned. Flipping starts from full agreement, and lasts as long as the trial did. fitted "
+        "is our model, fitted to single choices in these same trials."
+    )
+    title = "Not in the paper: the models against whole networks"
+    report.add_figure("networks", partial(figures.draw_whole_networks, means), title, text)
+    text = "leading_error is the mean distance from each real network's leading share."
+    report.add_table("topologies", means, title, text)
+    report.add_table("whole_networks", networks, "Network by network", text, printed=False)
 
 
 def _add_mind_reading(report: Reproduction, found: Results | None) -> None:

@@ -1,5 +1,6 @@
 """What stands in for Python's objects in compiled code: records for minds and dice."""
 
+from collections.abc import Iterable
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,9 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload, overload_method
 
+from models.errors import InputError
 from models.learners.dice import pick
-from models.learners.mind import Mind, clear, close_gap
+from models.learners.mind import Mind, clear, close_gap, is_whole, name_fields, own_fields
 
 SOURCE = Path(__file__).read_bytes()
 REPLACED: list[Any] = [clear, close_gap, pick]
@@ -24,19 +26,27 @@ _method = partial(overload_method, types.Record, forceinline=True, strict=False)
 _replacement = partial(overload, jit_options={"forceinline": True, "_nrt": False}, strict=False)
 
 
-def mind_record(memory: int, names: int) -> np.dtype[np.void]:
-    """Room comes in big steps, because each new layout is compiled afresh."""
-    numbers = {int: np.int64, float: np.float64, bool: np.bool_}
+def mind_record(memory: int, names: int, kinds: Iterable[type[Mind]] = ()) -> np.dtype[np.void]:
+    """Fit for any of these kinds of mind. Room comes in big steps: each layout compiles afresh."""
+    numbers, room = {int: np.int64, float: np.float64, bool: np.bool_}, _room(names, 256)
     layout: list[Any] = [(f.name, numbers[f.type]) for f in fields(Mind) if f.type in numbers]
     layout += [("rule", np.int64)]  # which one, in a mixed population
-    layout += [("queue", NAME, _room(memory, 64) + LANES), ("counts", NAME, _room(names, 256))]
+    for kind in kinds:
+        for one in own_fields(kind):
+            shape = (room,) if one.name in name_fields(kind) else ()
+            entry = (one.name, np.int64 if is_whole(one) else np.float64, shape)
+            if entry not in layout and one.name in (name for name, *_ in layout):
+                raise InputError(f"two of these rules keep {one.name}, in different ways")
+            layout += [entry] * (entry not in layout)
+    layout += [("queue", NAME, _room(memory, 64) + LANES), ("counts", NAME, room)]
     return np.dtype(layout, align=True)
 
 
 def fill(records: Any, mind: Mind) -> None:
     """Give these records the options of an empty mind."""
-    for name in set(mind.__slots__) - {"queue", "counts"}:
-        records[name] = getattr(mind, name)
+    for one in fields(mind):
+        if not isinstance(value := getattr(mind, one.name), list):
+            records[one.name] = value
 
 
 def _room(needed: int, least: int) -> int:

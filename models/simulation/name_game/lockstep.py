@@ -11,7 +11,7 @@ from models.learners.rules import Hear, Say, listen, speak
 from models.simulation.compiler.native import assume
 from models.simulation.name_game.matching import meet
 from models.simulation.name_game.outcomes import NEVER, Goal, Runs, record, record_curves
-from models.simulation.name_game.population import Population, begin
+from models.simulation.name_game.population import Population, begin, spell_out
 from models.simulation.name_game.seating import Seating, take_seats
 
 
@@ -43,14 +43,17 @@ def kernel(say: Say, hear: Hear, can_settle: bool, plain: bool) -> Callable[...,
                 for learner in range(learners):
                     mind = minds[learner]
                     vouch_for(mind)
-                    said[learner] = say(mind, dice) if plain else speak(say, mind, dice)
+                    name = say(mind, dice) if plain else speak(say, mind, dice)
+                    said[learner] = name if can_settle else spell_out(name, population, mind, dice)
                 adopters = record(runs, run, goal, round_, said[:learners])
-                if not goal.curves and (
-                    can_settle and adopters == learners and _know_only(minds, goal.new_name)
-                    if goal.tipping
-                    else runs.converged_round[run] != NEVER
-                ):
-                    break  # the result can no longer change
+                converged = runs.converged_round[run] != NEVER
+                if converged and not (goal.curves or goal.tipping or goal.late):
+                    break  # nothing that is wanted can still change
+                agreed = adopters == learners if goal.tipping else converged
+                if can_settle and agreed and not goal.curves and _know_only(minds, said[0]):
+                    if goal.late:
+                        runs.leading_share[run] += min((goal.rounds - 1 - round_) / goal.late, 1)
+                    break
                 meet(seating, round_, dice)
                 for learner in range(learners):
                     own, other = said[learner], heard[learner]
@@ -65,7 +68,7 @@ def kernel(say: Say, hear: Hear, can_settle: bool, plain: bool) -> Callable[...,
 
 
 def _know_only(minds: NDArray[Any], name: int) -> bool:
-    only = True
-    for mind in minds:
-        only &= mind.counts[name] == mind.size
-    return only
+    for mind in minds:  # noqa: SIM110, since numba takes no generator here
+        if mind.counts[name] != mind.size:
+            return False
+    return True

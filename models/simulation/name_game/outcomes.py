@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from models.simulation.name_game.setups import Setup
 
 NEVER = 0
+LATE = 5  # the last rounds, over which the leading share is averaged
 
 
 class Runs(NamedTuple):
@@ -18,6 +19,7 @@ class Runs(NamedTuple):
     coordination_curve: NDArray[np.float32]  # of those with a partner, the share who matched
     leading_curve: NDArray[np.float32]  # the share saying that round's commonest name
     adoption_curve: NDArray[np.float32]
+    leading_share: NDArray[np.float64]  # the last five of `leading_curve`; NaN if not asked for
 
 
 class Goal(NamedTuple):
@@ -26,22 +28,24 @@ class Goal(NamedTuple):
     new_name: int  # the confederates'
     tipping: bool  # only the new name counts, and play goes on after convergence
     curves: bool
+    late: int  # how many rounds count for the leading share; 0 if it is not wanted
 
 
 def new_runs(runs: int, goal: Goal) -> Runs:
     shape = (runs, goal.rounds if goal.curves else 0)
     curves = (np.zeros(shape, np.float32) for _ in range(3))
-    return Runs(np.zeros(runs, np.int32), np.zeros(runs), *curves)
+    leading = np.full(runs, 0.0 if goal.late else np.nan)
+    return Runs._make([np.zeros(runs, np.int32), np.zeros(runs), *curves, leading])
 
 
-def new_goal(setup: Setup, curves: bool) -> Goal:
-    established = setup.start == "established"
+def new_goal(setup: Setup, curves: bool, leading_share: bool = False) -> Goal:
     return Goal(
         setup.rounds,
         max(setup.learners - setup.dissenters, setup.learners // 2 + 1),
-        1 if established else setup.names,
-        established or setup.confederates > 0,
+        setup.names,
+        setup.start == "established" or setup.confederates > 0,
         curves,
+        min(LATE, setup.rounds) if curves or leading_share else 0,
     )
 
 
@@ -53,6 +57,8 @@ def record(runs: Runs, run: int, goal: Goal, round_: int, said: NDArray[Any]) ->
         if most >= goal.quorum:
             runs.converged_round[run] = round_ + 1
     runs.adoption[run] = adopters / len(said)
+    if round_ >= goal.rounds - goal.late:
+        runs.leading_share[run] += _most(said, len(said)) / len(said) / goal.late
     return adopters
 
 

@@ -7,48 +7,55 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from models.errors import InputError
+from models.learners.catalog import find_model
 from models.learners.memory_sizes import memory_chances
-from models.learners.mind import NO_NAME, clear
-from models.learners.options import find_rule, new_mind
-from models.learners.rules import RULES, Hear, Rule, Say, establish, listen
+from models.learners.mind import NEW_NAME, NO_NAME, Mind, clear, knows
+from models.learners.options import new_mind
+from models.learners.own_rules import MUST_SAY
+from models.learners.rules import RULES, TRIES, Hear, Rule, Say, establish, listen
 from models.simulation.compiler.native import fill, mind_record
-from models.simulation.name_game.setups import Setup
+from models.simulation.name_game.setups import Setup, apportion
 
 OLD_NAME = 0
+MAX_BYTES = 1_000_000_000  # of minds, which each processor has its own copy of
 
 
 class Population(NamedTuple):
     minds: NDArray[Any]
-    learners: int  # any further minds are bots'
+    blanks: NDArray[Any]  # an empty mind for each rule, if any keeps numbers of its own
     capacities: NDArray[np.int64]  # the memory sizes that can be drawn
     capacity_table: NDArray[Any]
+    draws_capacity: NDArray[np.bool_]  # by rule
     thresholds: NDArray[np.float64]  # by rule and memory size
-    name_table: NDArray[Any]  # of first names
+    name_table: NDArray[Any]  # of first names and new ones
     established: bool
 
 
 def new_population(setup: Setup) -> tuple[Population, tuple[Rule, ...]]:
-    """The rules are in the order that a mind's `rule` counts them."""
-    sizes = memory_chances(setup.memory, setup.memory_sd)
-    names = 1 if setup.start == "established" else setup.names
-    groups = [(model, count, setup.learner_options) for model, count in setup.mixture.items()]
-    if setup.has_bots:
-        bots = setup.players - setup.learners
-        groups.append((setup.bot_model, bots, {"memory": setup.bot_memory}))
-    rules = tuple(find_rule(model) for model, _, _ in groups)
-    kinds = np.repeat(range(len(groups)), [count for _, count, _ in groups])
-    minds = np.zeros(len(kinds), mind_record(max(*sizes, setup.bot_memory), names + 1))
-    minds["rule"] = kinds
-    for kind, (rule, (_, _, options)) in enumerate(zip(rules, groups, strict=True)):
-        first, end = np.searchsorted(kinds, [kind, kind + 1])
-        fill(minds[first:end], new_mind(rule, **options))
+    """The rules are in the order that a mind's `rule` counts them. Bots' come last."""
+    sizes, people = memory_chances(setup.memory, setup.memory_sd), setup.mixture
+    seats = setup.players - setup.learners
+    bots = apportion(find_model(setup.bot_model), seats) if setup.has_bots else {}
+    rules, counts = (*people, *bots), [*people.values(), *bots.values()]
+    empty = [new_mind(rule, **setup.learner_options) for rule in people]
+    empty += [new_mind(rule, memory=setup.bot_memory) for rule in bots]
+    memory = max(*sizes, *(mind.capacity for mind in empty))
+    blanks = np.zeros(len(rules), mind_record(memory, setup.names + 1, map(type, empty)))
+    if blanks.itemsize * sum(counts) > MAX_BYTES:
+        raise InputError("these minds would take over 1 GB; lower players or names")
+    blanks["rule"] = range(len(rules))
+    for kind, mind in enumerate(empty):
+        fill(blanks[kind : kind + 1], mind)
+    varied = [len(sizes) > 1 and "memory" not in dict(rule.values) for rule in people]
     population = Population(
-        minds,
-        setup.learners,
+        np.repeat(blanks, counts),
+        blanks if any(rule.mind is not Mind for rule in rules) else blanks[:0],
         np.array(list(sizes), np.int64),
         _alias_table(list(sizes.values())),
+        np.array(varied + [False] * len(bots)),
         np.array([[rule.threshold(size) for size in sizes] for rule in rules], np.float64),
-        _alias_table([1 if setup.closed_list else 1 / rank for rank in range(1, names + 1)]),
+        _alias_table([1 if setup.closed_list else 1 / n for n in range(1, setup.names + 1)]),
         setup.start == "established",
     )
     return population, rules
@@ -58,9 +65,11 @@ def begin(hear: Hear, population: Population, dice: Any) -> None:
     """Give each mind its size, and the old name or one first name."""
     for player in range(len(population.minds)):
         mind = population.minds[player]
+        if len(population.blanks):
+            population.minds[player] = population.blanks[mind.rule]
         clear(mind)
         mind.said, mind.evidence = NO_NAME, 0.0
-        if len(population.capacities) > 1 and player < population.learners:
+        if population.draws_capacity[mind.rule]:
             size = _draw(population.capacity_table, dice)
             mind.capacity = population.capacities[size]
             mind.threshold = population.thresholds[mind.rule, size]
@@ -68,6 +77,16 @@ def begin(hear: Hear, population: Population, dice: Any) -> None:
             establish(hear, mind, OLD_NAME, dice)
         else:
             listen(hear, mind, NO_NAME, _draw(population.name_table, dice), dice)
+
+
+def spell_out(name: int, population: Population, mind: Any, dice: Any) -> int:
+    """What a rule said, with a name from the stock in place of NEW_NAME."""
+    if name == NEW_NAME:
+        for _ in range(TRIES):
+            name = _draw(population.name_table, dice)
+            if not knows(mind, name):
+                break
+    return name
 
 
 def _alias_table(weights: Sequence[float]) -> NDArray[Any]:
@@ -90,14 +109,18 @@ def _draw(table: NDArray[Any], dice: Any) -> int:
     return place if dice.flip(table[place].keep) else alias
 
 
-@cache
-def behavior(rules: tuple[Rule, ...], first: int = 0) -> tuple[Say, Hear]:
+def behavior(rules: Sequence[Rule]) -> tuple[Say, Hear]:
     """One `say` and one `hear` that follow whichever of the rules a mind has."""
-    rule = rules[first]
-    say, hear = (rule.say, rule.hear) if rule in RULES.values() else _guarded(rule.say, rule.hear)
-    if all((other.say, other.hear) == (rule.say, rule.hear) for other in rules[first:]):
+    return _behavior(tuple((rule.say, rule.hear) for rule in rules))
+
+
+@cache
+def _behavior(rules: tuple[tuple[Say, Hear], ...], first: int = 0) -> tuple[Say, Hear]:
+    ours = [(rule.say, rule.hear) for rule in RULES.values()]
+    say, hear = rules[first] if rules[first] in ours else _guarded(*rules[first])
+    if len(set(rules[first:])) == 1:
         return say, hear
-    other_say, other_hear = behavior(rules, first + 1)
+    other_say, other_hear = _behavior(rules, first + 1)
 
     def either_say(mind: Any, dice: Any) -> int:
         return say(mind, dice) if mind.rule == first else other_say(mind, dice)
@@ -116,8 +139,8 @@ def _guarded(say: Say, hear: Hear) -> tuple[Callable[..., int], Callable[..., No
 
     def guarded_say(mind: Any, dice: Any) -> int:
         name = say(mind, dice)
-        if not (0 <= name < len(mind.counts) and (mind.counts[name] > 0 or name == mind.said)):
-            raise IndexError("say must give a name from memory, or the learner's own last name")
+        if name != NEW_NAME and not (0 <= name < len(mind.counts) and knows(mind, name)):
+            raise IndexError(MUST_SAY)
         return name
 
     def guarded_hear(mind: Any, said: int, heard: int, dice: Any) -> None:

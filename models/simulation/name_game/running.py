@@ -31,6 +31,7 @@ def simulate_runs(
     seed: int = 0,
     jobs: int | None = None,
     curves: bool = False,
+    leading_share: bool = False,
     advance: Advance | None = None,
     **settings: Any,
 ) -> Runs:
@@ -46,13 +47,14 @@ def simulate_runs(
     `players` includes confederates. With none and a blank start, a run has converged in the first
     round in which all but `dissenters` learners say one name. Otherwise that name must be the
     confederates'. `Runs` describes each array. Neither `jobs` nor `curves` changes the results.
+    Runs stop once they converge, unless `curves` or `leading_share` needs the later rounds.
     `advance` is told how many more runs are done.
     """
     setup = Setup.checked({**dict(setup or ()), **settings})
     check_effort(runs, jobs)
     if curves and runs * setup.rounds > MAX_CURVE_POINTS:
         raise InputError(f"with curves, runs times rounds must be at most {MAX_CURVE_POINTS:,}")
-    goal, example = new_goal(setup, curves), new_seating(setup, Random(0))
+    goal, example = new_goal(setup, curves, leading_share), new_seating(setup, Random(0))
 
     def workspace() -> list[timeline.Timeline]:
         return [timeline.workspace(setup)] if setup.timed else []
@@ -105,10 +107,20 @@ def _compile(
     """The game and its players. Given space for a timeline, it is played on the clock."""
     population, rules = new_population(setup)
     say, hear = behavior(rules)
-    built_in = set(rules) <= set(RULES.values())
-    noisy = setup.threshold_noise or setup.random_pick or setup.runner_up
-    plain = (setup.update, setup.ties) == ("penalize", "recent") and not noisy
-    kernel = timeline.kernel(say, hear) if space else lockstep.kernel(say, hear, built_in, plain)
+    minds = population.minds
+    can_settle = all(rule in RULES.values() and not rule.stock for rule in rules)
+    can_settle &= not (minds["lapse"].any() or minds["habit"].any())
+    unusual = (
+        "threshold_noise",
+        "habit",
+        "lapse",
+        "random_pick",
+        "runner_up",
+        "bag",
+        "random_ties",
+    )
+    plain = bool(minds["penalize"].all()) and not any(minds[name].any() for name in unusual)
+    kernel = timeline.kernel(say, hear) if space else lockstep.kernel(say, hear, can_settle, plain)
     example = population, seating, goal, np.zeros(1, DICE), new_runs(1, goal), *space
     return direct(compiled(kernel, *example)), population
 

@@ -6,8 +6,10 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from models.errors import InputError
+from models.learners.catalog import Model, find_model
 from models.learners.memory_sizes import memory_chances
-from models.learners.options import MAX_MEMORY, Options, find_rule
+from models.learners.options import MAX_MEMORY, Options
+from models.learners.rules import Rule
 from models.networks import Topology, check_edges, check_network
 
 MAX_PLAYERS = 10_000
@@ -70,15 +72,16 @@ class Setup(Options):
         return self.model_dump(include=set(Options.model_fields))
 
     @property
-    def mixture(self) -> dict[str, int]:
-        """How many learners follow each model. Those left over go to the largest remainders."""
-        weights = _weights(self.model)
-        due = {name: self.learners * w / sum(weights.values()) for name, w in weights.items()}
-        counts = {name: math.floor(exact) for name, exact in due.items()}
-        by_remainder = sorted(due, key=lambda name: counts[name] - due[name])
-        for name in by_remainder[: self.learners - sum(counts.values())]:
-            counts[name] += 1
-        return counts
+    def mixture(self) -> dict[Rule, int]:
+        """How many learners follow each rule."""
+        return apportion(find_model(self.model), self.learners)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _stock_suits_the_model(cls, given: Any) -> Any:
+        model = given.get("model")
+        stock = isinstance(model, str) and max(rule.stock for rule in find_model(model.strip()))
+        return {"names": stock} | given if stock else given
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
@@ -88,9 +91,9 @@ class Setup(Options):
             raise InputError(f"players times rounds must be at most {MAX_MOVES:,}")
         if self.start == "established" and self.trigger_round is not None:
             raise InputError("confederates who wait for a trigger need a blank start")
-        for name in self.mixture:
-            if find_rule(name).tipping_only and self.start != "established":
-                raise InputError(f"{name} is for tipping only; add --start established")
+        for rule in self.mixture:
+            if rule.tipping_only and self.start != "established":
+                raise InputError(f"{rule.name} is for tipping only; add --start established")
         memory_chances(self.memory, self.memory_sd)
         check_network(self.network, self.players, self.degree)
         if (self.network == "custom") != bool(self.edges):
@@ -100,14 +103,11 @@ class Setup(Options):
         return self
 
 
-def _weights(model: str) -> dict[str, float]:
-    """Read `tp`, `tp+luce` or `tp:0.75+luce:0.25`."""
-    parts = [part.strip().lower().partition(":") for part in model.split("+")]
-    try:
-        weights = {name.strip(): float(weight if colon else 1) for name, colon, weight in parts}
-    except ValueError:
-        weights = {}
-    alike = len({colon for _, colon, _ in parts}) == 1 and len(weights) == len(parts)
-    if not (alike and min(weights.values()) >= 0 and 0 < sum(weights.values()) < math.inf):
-        raise InputError(f"write a mixture as tp+luce or tp:0.75+luce:0.25, not {model!r:.60}")
-    return weights
+def apportion(model: Model, seats: int) -> dict[Rule, int]:
+    """Seats that are left over go to the largest remainders."""
+    due = {rule: round(seats * share, 9) for rule, share in model.items()}
+    counts = {rule: math.floor(exact) for rule, exact in due.items()}
+    by_remainder = sorted(due, key=lambda rule: counts[rule] - due[rule])
+    for rule in by_remainder[: seats - sum(counts.values())]:
+        counts[rule] += 1
+    return counts

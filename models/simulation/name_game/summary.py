@@ -16,6 +16,7 @@ def summarize(runs: Runs) -> Row:
     return {
         **share_of("converged", converged),
         **mean_of("mean_round", runs.converged_round[converged], least=1),
+        **mean_of("leading_share", runs.leading_share, most=1),
         **mean_of("adoption", runs.adoption, most=1),
         **share_of("flipped", runs.adoption > TIPPED),
     }

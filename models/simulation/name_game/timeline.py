@@ -1,4 +1,4 @@
-"""A game on the clock, as `models.games.name_game` runs it when nobody is late or drops out.
+"""A game on the clock, as `name_game.machine` runs it when nobody is late or drops out.
 
 Players are people, then bots, then confederates. Each goes round playing -> resting -> free.
 The live machine is too slow to simulate with, so tests hold this copy of its schedule against it.
@@ -19,7 +19,7 @@ from models.simulation.name_game import trigger
 from models.simulation.name_game.agenda import Agenda, earliest, new_agenda, set_due
 from models.simulation.name_game.matching import meet
 from models.simulation.name_game.outcomes import Goal, Runs, record, record_curves
-from models.simulation.name_game.population import Population, begin
+from models.simulation.name_game.population import Population, begin, spell_out
 from models.simulation.name_game.seating import Seating, take_seats
 from models.simulation.name_game.setups import Setup
 from models.simulation.name_game.trigger import Trigger
@@ -69,9 +69,12 @@ def workspace(setup: Setup) -> Timeline:
 
 @cache
 def kernel(say: Say, hear: Hear) -> Callable[..., None]:
-    def answer(line: Timeline, mind: Any, player: int, dice: Any) -> int:
+    def answer(line: Timeline, population: Population, player: int, dice: Any) -> int:
         name = trigger.committed_name(line.trigger, player, line.players[player].answer_at)
-        return speak(say, mind, dice) if name == NO_NAME else name
+        if name != NO_NAME:
+            return name
+        mind = population.minds[player]
+        return spell_out(speak(say, mind, dice), population, mind, dice)
 
     def play(
         population: Population,
@@ -95,7 +98,7 @@ def kernel(say: Say, hear: Hear) -> Callable[..., None]:
                 if line.players[a].state != PLAYING:
                     _come_free(line, seating, a, now, dice)
                     continue
-                names = answer(line, minds[a], a, dice), answer(line, minds[b], b, dice)
+                names = answer(line, population, a, dice), answer(line, population, b, dice)
                 for player, said, heard in ((a, names[0], names[1]), (b, names[1], names[0])):
                     listen(hear, minds[player], said, heard, dice)
                     _end_round(line, player, said, heard)

@@ -1,0 +1,1 @@
+"""Estimates a rule's parameters from people's choices."""

@@ -1,0 +1,62 @@
+"""Each model's simulated networks beside the real ones: who leads, who matches, and what flips."""
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from models.analysis.name_game.predictions import Twins, who_met
+from models.analysis.name_game.trials import Trials
+from models.analysis.options import Options
+
+MODELS = ("fitted", "tp", "two_thirds", "optimize", "luce", "imitate")
+PEOPLE = "people"
+MEASURES = ["leading_share", "matching", "flipped"]
+LAST_ROUND, LATE = 25, 5
+CLUSTERED = 0.35  # of a seat's pairs of neighbours: a ring lattice joins half, a random graph few
+
+
+def by_network(trials: Trials, options: Options, advance: Callable[[], None]) -> pd.DataFrame:
+    """A row for each network's people, and for each model's mean over twins of that network."""
+    twins = Twins(trials, advance, MODELS, options)
+    flips = twins.flipping(trials.flipping).set_index(["network", "model"])["p_flipped"].to_dict()
+    flips |= {(name, PEOPLE): float(one) for name, one in trials.flipping["flipped"].items()}
+    rows = []
+    for network, seen in twins.networks.iterrows():
+        last = int(seen[["rounds", "trigger_round"]].dropna().clip(upper=LAST_ROUND).min())
+        curves = trials.convergence.query("network == @network and @last - @LATE < round <= @last")
+        found: dict[str, Any] = {PEOPLE: (curves["leader_share"].mean(), curves["matched"].mean())}
+        for model, runs in twins.from_blank(network, rounds=max(last, 1), curves=True).items():
+            late = runs.leading_curve[:, -LATE:], runs.coordination_curve[:, -LATE:]
+            found[model] = tuple(float(np.nanmean(curve)) for curve in late)
+        rows += [
+            {"network": network, "topology": _topology(trials, network), "last_round": last}
+            | {"model": model, "leading_share": leading, "matching": matching}
+            | {"flipped": flips.get((network, model), np.nan)}
+            | {"leading_error": abs(leading - found[PEOPLE][0])}
+            for model, (leading, matching) in found.items()
+        ]
+    return pd.DataFrame(rows)
+
+
+def by_topology(networks: pd.DataFrame) -> pd.DataFrame:
+    plain = networks[networks["flipped"].isna()].assign(topology="all without confederates")
+    groups = pd.concat([networks, plain]).groupby(["topology", "model"], sort=False)
+    means = groups[[*MEASURES, "leading_error"]].mean()
+    return groups.size().to_frame("networks").join(means).reset_index()
+
+
+def _topology(trials: Trials, network: Any) -> str:
+    """The published file does not say, so it is read from who met whom."""
+    if network in trials.flipping.index:
+        return f"confederates, {'flipped' if trials.flipping['flipped'].loc[network] else 'held'}"
+    if trials.networks["mixing"].loc[network] == "complete":
+        return "complete"
+    edges = set(who_met(trials.moves[trials.moves["network"] == network]))
+    around: dict[int, list[int]] = {}
+    for a, b in [*edges, *(edge[::-1] for edge in edges)]:
+        around.setdefault(a, []).append(b)
+    joined = [pair in edges for near in around.values() for pair in combinations(sorted(near), 2)]
+    return "lattice" if np.mean(joined) > CLUSTERED else "random"
