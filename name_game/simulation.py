@@ -60,7 +60,7 @@ EMERGENCE = {
     "mean_round": "Mean round of convergence",
     "leading_share": "Leading name's share, last five rounds",
 }
-FORECAST = "fitted is nearer to people on how conventions spread, but tips later than they did."
+FORECAST = "docs/fitting.md says how near each model comes to real networks."
 TIPPING = {"adoption": "Adoption of the new name", "flipped": "Share of runs in which most adopt"}
 
 
@@ -100,9 +100,9 @@ def sweep(
         people = sweep(study, edge_list=edge_list, model="fitted", **effort, **options)
         columns = dict.fromkeys(["model", *varied, *measures])
         tables["fitted_forecast"] = [{name: row[name] for name in columns} for row in people.rows]
-        notes.append(FORECAST)
+        notes.append(f"tp is the paper's rule, and fitted is fitted to people. {FORECAST}")
     elif all(row["model"] in RULES.keys() - {"fitted"} for row in rows):
-        notes.append(f"These are the papers' rules: try --model fitted too. {FORECAST}")
+        notes.append(f"To forecast people, use --model fitted. {FORECAST}")
     return Sweep("The name game, simulated", rows, varied, measures, notes, tables)
 
 

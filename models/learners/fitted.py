@@ -13,15 +13,13 @@ STOCK = 250  # names, weighted 1/rank: first answers are then about as varied as
 
 @dataclass(slots=True)
 class Person(Mind):
-    heard_kept: float = parameter(0.763, 0, 1)
-    said_kept: float = parameter(0.839, 0, 1)
-    baseline: float = parameter(0.286, 0, 10)
-    recency: float = parameter(4.19, 0, 100)
-    repetition: float = parameter(1.573, 0, 100)
-    novelty: float = parameter(2.17, 0, 100)
+    retention: float = parameter(0.797, 0, 1)
+    baseline: float = parameter(0.133, 0, 10)
+    recency: float = parameter(3.07, 0, 100)
+    repetition: float = parameter(1.245, 0, 100)
+    novelty: float = parameter(5.212, 0, 100)
 
-    times_heard: list[float] = per_name()  # noqa: RUF009
-    times_said: list[float] = per_name()  # noqa: RUF009
+    familiarity: list[float] = per_name()  # noqa: RUF009
     previous: int = NO_NAME  # `heard`, until `hear` has dealt with the next name
     twice: bool = False  # the partner's last name was also the one before
     missed: bool = False
@@ -30,7 +28,7 @@ class Person(Mind):
 
 
 def weigh(mind: Person, name: int) -> float:
-    weight = _familiarity(mind, name)
+    weight = mind.baseline + mind.familiarity[name] ** 2
     if name == mind.heard:
         return weight * mind.recency * (mind.repetition if mind.twice else 1.0)
     return weight * mind.recency if name == mind.said else weight
@@ -45,31 +43,24 @@ def hear(mind: Person, said: int, heard: int, dice: Dice) -> None:
         add(mind, heard)  # a first idea, which nobody has said
         return
     for place in range(mind.size):
-        mind.times_heard[mind.queue[place]] *= mind.heard_kept
-        mind.times_said[mind.queue[place]] *= mind.said_kept
+        mind.familiarity[mind.queue[place]] *= mind.retention
     if said != NO_NAME:
         mind.invented += mind.missed and mind.counts[said] == 0
         mind.reused += mind.missed and mind.counts[said] > 0
-        _learn(mind, said)
-        mind.times_said[said] += 1
-    _learn(mind, heard)
-    mind.times_heard[heard] += 1
+        _meet(mind, said)
+    _meet(mind, heard)
     mind.twice, mind.previous, mind.missed = mind.previous == heard, heard, said != heard
 
 
-def _familiarity(mind: Person, name: int) -> float:
-    return (mind.baseline + mind.times_heard[name]) * (mind.baseline + mind.times_said[name])
-
-
-def _learn(mind: Person, name: int) -> None:
+def _meet(mind: Person, name: int) -> None:
     """Memory holds each name once. When it is full, the least familiar makes way."""
-    if mind.counts[name] > 0:
-        return
-    if mind.size == mind.capacity:
-        faintest = mind.queue[0]
-        for place in range(1, mind.size):
-            if _familiarity(mind, mind.queue[place]) < _familiarity(mind, faintest):
-                faintest = mind.queue[place]
-        forget(mind, faintest)
-        mind.times_heard[faintest] = mind.times_said[faintest] = 0.0
-    add(mind, name)
+    if mind.counts[name] == 0:
+        if mind.size == mind.capacity:
+            faintest = mind.queue[0]
+            for place in range(1, mind.size):
+                if mind.familiarity[mind.queue[place]] < mind.familiarity[faintest]:
+                    faintest = mind.queue[place]
+            forget(mind, faintest)
+            mind.familiarity[faintest] = 0.0
+        add(mind, name)
+    mind.familiarity[name] += 1

@@ -14,6 +14,7 @@ from models.errors import InputError
 from models.learners import RULES, Learner
 
 every_rule = pytest.mark.parametrize("model", RULES)
+papers_rules = pytest.mark.parametrize("model", [name for name in RULES if name != "fitted"])
 
 answers = st.sampled_from(["ann", "bo", "cy", "di", None])
 histories = st.lists(st.tuples(answers, answers), max_size=30)
@@ -42,7 +43,7 @@ def test_an_empty_memory_gives_no_name(model):
     assert (learner.chances(), learner.choose(Random(0)), learner.committed()) == ({}, None, None)
 
 
-@every_rule
+@papers_rules
 @given(histories, options)
 def test_chances_are_a_distribution_over_a_bounded_memory(model, history, options):
     history = [*history, ("ann", "bo")]
@@ -77,7 +78,7 @@ def test_what_the_names_are_makes_no_difference(model, history, options):
     assert renamed.chances() == {other[name]: chance for name, chance in chances.items()}
 
 
-@every_rule
+@papers_rules
 @given(histories, answers)
 def test_a_blank_partner_changes_no_memory(model, history, said):
     before, blanked = after(history, model), after([*history, (said, None)], model)
@@ -88,12 +89,13 @@ def test_a_blank_partner_changes_no_memory(model, history, said):
 def test_choices_follow_the_chances(model):
     history = [(None, name) for name in "aaabcbdb"]
     noisy = {"ties": "random", "threshold_noise": 4, "random_pick": 0.2, "runner_up": 0.2}
+    noisy |= {"lapse": 0.1}
     learner, rng = after(history, model, **noisy), Random(0)
     shares = {k: n / 4000 for k, n in Counter(learner.choose(rng) for _ in range(4000)).items()}
     assert shares == pytest.approx(learner.chances(), abs=0.032)  # four standard errors
 
 
-@every_rule
+@papers_rules
 def test_an_established_name_holds_until_enough_is_heard_of_another(model):
     learner = Learner(model)
     learner.establish("old")

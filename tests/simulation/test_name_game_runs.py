@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.learners import Learner, draw_memory
+from models.learners import RULES, Learner, draw_memory
 from models.learners.mind import add, clear, forget
-from models.learners.options import find_rule, new_mind
+from models.learners.options import new_mind
 from models.networks import draw_network, neighbor_lists
 from models.simulation.compiler import compiled
 from models.simulation.compiler.native import DICE, mind_record
@@ -85,7 +85,7 @@ def _edit(minds, names, leaving):
 
 @given(st.lists(st.integers(0, 20), min_size=1, max_size=64), st.integers(0, 63))
 def test_compiled_memory_changes_as_plain_memory_does(names, place):
-    plain, records = new_mind(find_rule("tp"), 21, memory=64), np.zeros(1, mind_record(64, 21))
+    plain, records = new_mind(RULES["tp"], 21, memory=64), np.zeros(1, mind_record(64, 21))
     arguments = np.array(names), names[place % len(names)]
     _edit([plain], *arguments)
     compiled(_edit, records, *arguments)(records, *arguments)

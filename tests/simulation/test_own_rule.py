@@ -15,7 +15,8 @@ from coordlab.studies import resolve
 from coordlab.testing import Table
 from models.errors import InputError
 from models.learners import RULES, Learner, model_names
-from models.learners.options import find_rule, new_mind
+from models.learners.catalog import find_model
+from models.learners.options import new_mind
 from models.simulation.name_game import simulate_runs
 from tests.conftest import ROOT
 
@@ -67,8 +68,9 @@ def test_the_how_to_works_as_written(rules, cli):
 
 def test_a_threshold_is_a_whole_rule(rules):
     (rules / "eager.py").write_text("def threshold(capacity):\n    return 1\n")
-    assert find_rule("eager") == replace(RULES["optimize"], threshold=find_rule("eager").threshold)
-    assert new_mind(find_rule("eager")) == new_mind(RULES["optimize"])
+    [eager] = find_model("eager")
+    assert eager == replace(RULES["optimize"], name="eager", threshold=eager.threshold)
+    assert new_mind(eager) == new_mind(RULES["optimize"])
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,8 @@ def test_a_bot_keeps_its_rule_while_simulation_follows_the_file(rules):
     settings = resolve("name_game", {"bots": 2, "bot_model": "mine"})
     first = settings.new_learner().rule
     (rules / "mine.py").write_text("def threshold(capacity): return 5")
-    assert (settings.new_learner().rule, find_rule("mine").threshold(12)) == (first, 5)
+    [edited] = find_model("mine")
+    assert (settings.new_learner().rule, edited.threshold(12)) == (first, 5)
     for damage in (lambda file: file.write_text("def ("), Path.unlink):
         damage(rules / "mine.py")
         assert type(settings).model_validate(settings.model_dump()).new_learner().rule == first

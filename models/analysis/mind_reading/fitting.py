@@ -18,6 +18,7 @@ def fit(tables: Sequence[Table], options: Options) -> Fit:
 
     guesses = read_guesses(tables)
     source, notes = choose_source(guesses, options.source)
+    notes.append("Every guess counts alike, though people may give a final answer differently.")
     notes += [CREDIT] * (source == "published")
     moves = _as_moves(guesses[guesses["source"] == source])
     return fit_names(Sample(moves, "people", "tp", notes, names=2), options)
