@@ -117,6 +117,7 @@ SENSIBLE = {
     "block": ["", "--id a1"],
     "compare": ["junk", "folder"],
     "export": ["--out new"],
+    "fit": ["junk", "folder"],
     "forget": ["a1"],
     "power": [f"{game} --models tp,luce" for game in SMALL],
     "preregister": [*(f"{game} --out new.json" for game in SMALL), "--verify junk"],

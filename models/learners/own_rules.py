@@ -39,7 +39,7 @@ def _rule_of(name: str, module: ModuleType) -> Rule:
         return {name: value for name, value in found.items() if isinstance(value, FunctionType)}
 
     if given("say", "threshold"):
-        return Rule(name, mind=_mind_of(module), **given("say", "hear", "threshold"))
+        return Rule(name=name, mind=_mind_of(module), **given("say", "hear", "threshold"))
     if given("weigh"):
         return weighing_rule(name, mind=_mind_of(module), **given("weigh", "weigh_new", "hear"))
     raise InputError("define say(mind, dice), weigh(mind, name) or threshold(capacity)")

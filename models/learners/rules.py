@@ -19,31 +19,31 @@ TRIES = 20  # to think of a new name, after which a known one will do
 class Rule:
     """`say` is never given an empty memory, and leaves it alone. `hear` is never given a blank."""
 
-    name: str
     say: Say = threshold.say
     hear: Hear = remember
     threshold: Callable[[int], float] = threshold.never
+    least_memory: int = 1
+    tipping_only: bool = False
+    name: str = "own"
     mind: type[Mind] = Mind
     chance: Callable[[Mind, int], float] | None = None  # where `say` need not be followed for it
     stock: int = 0  # how many names it can think of, if that is not left to the study
-    least_memory: int = 1
-    tipping_only: bool = False
     values: tuple[tuple[str, Any], ...] = ()  # of options and parameters, from a fit
 
 
 def weighing_rule(name: str, weigh: Any, weigh_new: Any = never_new, **rest: Any) -> Rule:
     say, chance = by_weight(weigh, weigh_new)
     stock = 0 if weigh_new is never_new else fitted.STOCK
-    return Rule(name, say, chance=chance, stock=stock, **rest)
+    return Rule(say, name=name, chance=chance, stock=stock, **rest)
 
 
 _RULES = (
-    Rule("tp", threshold=threshold.tolerance_principle),
-    Rule("two_thirds", threshold=threshold.two_thirds),
-    Rule("optimize", threshold=threshold.at_once),
-    Rule("luce", threshold=threshold.never),
-    Rule("imitate", imitate.say, imitate.hear),
-    Rule("bayes", bayes.say, bayes.hear, least_memory=2, tipping_only=True),
+    Rule(name="tp", threshold=threshold.tolerance_principle),
+    Rule(name="two_thirds", threshold=threshold.two_thirds),
+    Rule(name="optimize", threshold=threshold.at_once),
+    Rule(name="luce", threshold=threshold.never),
+    Rule(imitate.say, imitate.hear, name="imitate"),
+    Rule(bayes.say, bayes.hear, least_memory=2, tipping_only=True, name="bayes"),
     weighing_rule("fitted", fitted.weigh, fitted.weigh_new, hear=fitted.hear, mind=fitted.Person),
 )
 RULES = {rule.name: rule for rule in _RULES}

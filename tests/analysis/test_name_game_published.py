@@ -45,7 +45,7 @@ def test_without_the_penalty(human_data):
 
 def test_with_blanks_skipped(by_default):
     assert counts(by_default["committed"]) == [[8229, 9118], [12302, 15349], [13907, 18804]]
-    same = by_default["models"].set_index("model").drop("two_thirds")
+    same = by_default["models"].set_index("model").drop(["two_thirds", "fitted"])
     assert list(same.index) == ["tp", "optimize", "luce", "imitate", "repeat_own"]
     assert set(same["choices"]) == {22_744}
     assert same["mean_probability"].round(4).tolist() == [0.5616, 0.6693, 0.5024, 0.6567, 0.8128]

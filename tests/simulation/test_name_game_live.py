@@ -58,7 +58,7 @@ def test_the_live_machine_agrees_with_the_simulator(changes):
     changes = SMALL | changes
     live = np.array([live_game(changes, seed) for seed in range(GAMES)])
     setup = study_setup(resolve("name_game", changes), memory=5)
-    simulated = np.mean(simulate_runs(setup, runs=2000, curves=True)[2:], axis=2).T
+    simulated = np.mean(simulate_runs(setup, runs=2000, curves=True)[2:5], axis=2).T
     error = simulated.std(axis=0) * (1 / GAMES + 1 / 2000) ** 0.5
     assert (abs(live.mean(axis=0) - simulated.mean(axis=0)) <= 3.5 * error).all()
 

@@ -13,6 +13,7 @@ from models.analysis.options import Options
 
 MODELS = ("fitted", "tp", "two_thirds", "optimize", "luce", "imitate")
 PEOPLE = "people"
+FLIPPED = "published_flipped"  # as the authors judged it
 MEASURES = ["leading_share", "matching", "flipped"]
 LAST_ROUND, LATE = 25, 5
 CLUSTERED = 0.35  # of a seat's pairs of neighbours: a ring lattice joins half, a random graph few
@@ -22,7 +23,7 @@ def by_network(trials: Trials, options: Options, advance: Callable[[], None]) ->
     """A row for each network's people, and for each model's mean over twins of that network."""
     twins = Twins(trials, advance, MODELS, options)
     flips = twins.flipping(trials.flipping).set_index(["network", "model"])["p_flipped"].to_dict()
-    flips |= {(name, PEOPLE): float(one) for name, one in trials.flipping["flipped"].items()}
+    flips |= {(name, PEOPLE): float(one) for name, one in trials.flipping[FLIPPED].items()}
     rows = []
     for network, seen in twins.networks.iterrows():
         last = int(seen[["rounds", "trigger_round"]].dropna().clip(upper=LAST_ROUND).min())
@@ -51,7 +52,7 @@ def by_topology(networks: pd.DataFrame) -> pd.DataFrame:
 def _topology(trials: Trials, network: Any) -> str:
     """The published file does not say, so it is read from who met whom."""
     if network in trials.flipping.index:
-        return f"confederates, {'flipped' if trials.flipping['flipped'].loc[network] else 'held'}"
+        return f"confederates, {'flipped' if trials.flipping[FLIPPED].loc[network] else 'held'}"
     if trials.networks["mixing"].loc[network] == "complete":
         return "complete"
     edges = set(who_met(trials.moves[trials.moves["network"] == network]))
