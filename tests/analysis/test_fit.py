@@ -53,6 +53,10 @@ def fit(moves, **options):
     return coordlab.fit(moves, columns=COLUMNS, **options)
 
 
+def estimates(summary):
+    return {name: one["estimate"] for name, one in summary["parameters"].items()}
+
+
 def assert_finds(results, truth):
     """Within twice the interval's reach, which is about four standard errors."""
     found = results["parameters"].set_index("parameter")
@@ -129,7 +133,7 @@ def test_a_colour_fit_calibrates_bots_and_simulations(tmp_path):
     tables = color_export.play_session(17, ColorRule(s=0.35, a=0.5), 0, color_export.SIX_GAMES[1:5])
     (tmp_path / "out").mkdir()
     found = coordlab.fit(color_export.save_tables(tables, tmp_path / "out"), out="rules/pilot.json")
-    values = found.summary["parameters"]
+    values = estimates(found.summary)
     assert values == approx({"s": 0.35, "a": 0.5}, abs=0.08)
     assert found.summary["held_out_loss"] > found.summary["loss"]
     settings = resolve("color_guess", {"bot_model": "pilot"})
@@ -176,7 +180,7 @@ def test_a_mistake_is_named(options, cause):
 def test_the_shipped_values_are_the_published_trials_best(human_data):
     found = coordlab.fit(human_data / "published", game="name_game").summary
     shipped = {name: one.usual for name, one in parameters(RULES["fitted"].mind).items()}
-    assert found["parameters"] == approx(shipped, rel=0.005)
+    assert estimates(found) == approx(shipped, rel=0.005)
     assert (found["choices"], found["held_out_loss"] <= 0.6) == (22_744, True)
 
 

@@ -38,11 +38,10 @@ def fit_colors(tables: Sequence[Table], options: Options) -> Fit:
         | {end: found[f"{name}_{end}"] for end in ("low", "high")}
         for name in names
     ]
-    text = "By maximum likelihood. The 95% intervals treat players as the observations."
-    results.add_table("parameters", pd.DataFrame(rows), "Parameters", text)
+    results.add_parameters(pd.DataFrame(rows), "players")
     add_fits(results, choices, sample.people())
     values, counts = {name: found[name] for name in names}, _counts(choices)
-    results.summary |= counts | {"parameters": values, "loss": found["log_loss"]}
+    results.summary |= counts | {"loss": found["log_loss"]}
     results.summary["held_out_loss"] = held_out = _held_out_loss(choices, model)
     results.headline = _headline(found | counts, names)
     if not math.isnan(held_out):

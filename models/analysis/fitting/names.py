@@ -68,7 +68,7 @@ def fit_names(sample: Sample, options: Options) -> Fit:
         title=f"{name}, fitted",
         source=source,
         headline=_headline(name, scores, sample.unit),
-        summary={"model": name, **scores, "parameters": found.values},
+        summary={"model": name, **scores},
         notes=sample.notes + _notes(estimates, sample.unit, len(units)),
         model=FitFile(
             rules=[
@@ -79,8 +79,7 @@ def fit_names(sample: Sample, options: Options) -> Fit:
             fitted_to={"source": source, "choices": len(choices), sample.unit: len(units)},
         ),
     )
-    text = f"By maximum likelihood. The 95% intervals treat {sample.unit} as the observations."
-    fit.add_table("parameters", estimates, "Parameters", text)
+    fit.add_parameters(estimates, sample.unit)
     each = pd.DataFrame({"unit": units, "choices": counts.astype(int)})
     each = each.assign(**{kind: totals / counts for kind, totals in losses.items()})
     text = f"For held_out_loss, the model is fitted on other {sample.unit}, in up to {FOLDS} folds."

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
+from models.learners.fit_files import SUFFIX
 from models.learners.options import Ties, Update
 from models.validation import Strict
 
@@ -33,7 +34,8 @@ class Plan(Strict):
     @classmethod
     def _listed(cls, given: Any) -> Any:
         words = given.replace(",", " ").split() if isinstance(given, str) else given
-        return [word for word in dict.fromkeys(str(one).lower() for one in words) if word != "none"]
+        plain = (one if one.endswith(SUFFIX) else one.lower() for one in map(str, words))
+        return [word for word in dict.fromkeys(plain) if word != "none"]
 
     @property
     def learner(self) -> dict[str, Any]:
