@@ -31,7 +31,7 @@ class ColorGuessProtocol(GroupProtocol):
     unit = "games"
     usual_models = MODELS
     measure = "the share of revised positions that keep their colour"
-    outcome = "the mean number of right positions at the end"
+    outcome_words = {"accuracy": "the mean number of right positions at the end"}  # noqa: RUF012
     test = (
         "A choice is one position outside a person's clue, in any proposal but their first. From "
         "the neighbours' codes on their screen, a model gives the chance that they keep their "

@@ -32,8 +32,9 @@ WhichSource = Annotated[Source | None, "rows to analyse (default: live, if any a
 WhichGame = Annotated[str | None, "which game to analyse, if PATH holds several"]
 
 Treatments = Annotated[
-    Names, "two to compare: conditions' or networks' names, or numbers from 1", "--treatments A,B"
+    Names, "those to compare: conditions' or networks' names, or numbers from 1", "--treatments A,B"
 ]
+Outcome = Annotated[str | None, "what they are compared on (default: the game's usual one)"]
 Power = Annotated[float, "the chance of finding what is there"]
 Alpha = Annotated[float, "the chance of rejecting what is true"]
 PlanRuns = Annotated[int, "networks or games simulated for each model"]

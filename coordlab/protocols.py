@@ -5,7 +5,7 @@ from typing import Any
 
 from coordlab.catalog import find_game
 from coordlab.engine.settings import StudySettings
-from models.analysis.registration.plan import Plan
+from models.analysis.registration.plan import UNNAMED, Plan
 from models.analysis.registration.protocol import Protocol
 from models.errors import InputError
 from models.learners.own_files import file_name, own_sources
@@ -25,9 +25,8 @@ def protocol_of(frozen: Frozen) -> Protocol:
     if not set(PARTS) <= frozen.keys():
         raise InputError("that file is not a whole preregistration made by coordlab preregister")
     _check_rules(frozen)
-    return protocol_for(
-        find_game(frozen["game"]).settings.checked(frozen["settings"]), frozen["plan"]
-    )
+    settings = find_game(frozen["game"]).settings.checked(frozen["settings"])
+    return protocol_for(settings, {"outcome": UNNAMED} | frozen["plan"])
 
 
 def _check_rules(frozen: Frozen) -> None:

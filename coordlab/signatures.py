@@ -89,7 +89,9 @@ def _add_option(parser: ArgumentParser, option: Parameter) -> None:
 
 def taken_by(function: Callable[..., object], values: Mapping[str, Any]) -> dict[str, Any]:
     """The values that a function or class has parameters for."""
-    return {name: values[name] for name in signature(function).parameters if name in values}
+    # A pydantic model that has yet to be built has fields, but no signature.
+    names = getattr(function, "model_fields", None) or signature(function).parameters
+    return {name: values[name] for name in names if name in values}
 
 
 def call(function: Callable[..., Any], args: Namespace) -> Any:

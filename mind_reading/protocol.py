@@ -34,7 +34,7 @@ class MindReadingProtocol(Protocol):
     unit = "people"
     usual_models = MODELS
     measure = "the share of final answers that are the target colour"
-    outcome = measure
+    outcome_words = {"target_share": measure}  # noqa: RUF012
     test = (
         "Each model gives each person a chance of answering with the target colour. The number "
         "who do is tested against the exact (Poisson-binomial) distribution that follows."

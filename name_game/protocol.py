@@ -13,11 +13,13 @@ from models.analysis.name_game.moves import BLANK, MOVE, PLAYER
 from models.analysis.name_game.replay import Histories
 from models.analysis.pooling import pool, require_agreement
 from models.analysis.registration.groups import GroupProtocol, Simulated
+from models.analysis.registration.plan import UNNAMED
 from models.analysis.registration.protocol import GROUP, Array, Observed, score, without
 from models.analysis.registration.wording import THRESHOLD
 from models.analysis.tables import Table
 from models.errors import InputError
 from models.learners.mind import NO_NAME
+from models.simulation.name_game.outcomes import LATE
 from models.simulation.name_game.running import simulate_histories
 
 from .settings import NameGameSettings
@@ -31,6 +33,12 @@ TIPPING = (
     "Centola, D., Becker, J., Brackbill, D. and Baronchelli, A. (2018). Experimental evidence for "
     "tipping points in social convention. Science 360(6393), 1116-1119."
 )
+ADOPTION = {"adoption": "the share saying the confederates' name in the last round"}
+OUTCOMES = {
+    "leading_share": "the commonest name's share of answers, averaged over the last five rounds",
+    "late_matching": "the share of answers that match, averaged over the last five rounds",
+    "matching": "the share of answers that match, averaged over rounds",
+}
 TITLES = {
     "coordination": "Share who match",
     "leading_share": "Share saying the leading name",
@@ -57,6 +65,7 @@ class Replay:
 class NameGameProtocol(GroupProtocol):
     unit = "networks"
     usual_models = ("tp", "two_thirds", "optimize", "luce", "imitate")
+    usual_people = "fitted"
     measure = "the share of answers that are the leading name in the speaker's memory"
     test = (
         "Each person's own history is replayed, with their first name as the first entry in their "
@@ -72,13 +81,27 @@ class NameGameProtocol(GroupProtocol):
     def list_cells(self) -> list[str]:
         if self.settings.rounds < 2:
             raise InputError("the test scores answers from round 2, so rounds must be 2 or more")
-        self.tipping = all(variant.confederate_seats for variant in self.variants)
-        self.outcome = (
-            "the share saying the confederates' name in the last round"
-            if self.tipping
-            else "the share of answers that match, averaged over rounds"
-        )
+        tipping = all(variant.confederate_seats for variant in self.variants)
+        self.outcome_words = (ADOPTION if tipping else {}) | OUTCOMES | ADOPTION
         return [str(number) for number, _ in enumerate(self.variants, 1)]
+
+    def choose_outcome(self) -> str:
+        """A plan without one was frozen for mean matching, unless it is about tipping."""
+        usual = super().choose_outcome()
+        return "matching" if self.plan.outcome == UNNAMED and usual != "adoption" else usual
+
+    def cell_of(self, name: str) -> str:
+        """By its number, or by its network where no other has that."""
+        alike = [cell for cell in self.cells if self.variants[int(cell) - 1].network == name]
+        return alike[0] if len(alike) == 1 else name
+
+    def name_of(self, cell: str) -> str:
+        """By what sets it apart from the others."""
+        varied = dict.fromkeys(name for change in self.changes for name in change)
+        own = self.variants[int(cell) - 1]
+        words = (f"{name} {getattr(own, name)!s:.20}".removeprefix("network ") for name in varied)
+        name = ", ".join(words)
+        return f"{name} ({cell})" if "edges" in varied else name
 
     def variant(self) -> dict[str, Any]:
         if not float(self.plan.memory).is_integer():
@@ -87,11 +110,16 @@ class NameGameProtocol(GroupProtocol):
 
     def describe(self) -> str:
         it = self.settings
+        networks, seats = (
+            " or ".join(dict.fromkeys(str(getattr(one, name)) for one in self.variants))
+            for name in ("network", "players")
+        )
+        networks = networks.replace("_", "-")
         machines = {"bots": it.bots, "confederates": it.confederate_seats}
         return (
             "Participants are paired with neighbours in a network to name a face, and earn money "
             "when their names match (Centola and Baronchelli, 2015). Networks are "
-            f"{it.network.replace('_', '-')} with {it.players} seats, pairing is {it.pairing}, and "
+            f"{networks} with {seats} seats, pairing is {it.pairing}, and "
             f"everyone plays at least {it.rounds} rounds."
             + "".join(f" Seats held by {who}: {count}." for who, count in machines.items() if count)
             + self.describe_treatments()
@@ -124,11 +152,14 @@ class NameGameProtocol(GroupProtocol):
         else:
             curves[f"leading_share/{number}"] = runs.leading_curve
         matching = np.nanmean(runs.coordination_curve, axis=1, dtype=float)
+        late = pd.DataFrame(runs.coordination_curve).ffill(axis=1).iloc[:, -LATE:].mean(axis=1)
+        outcomes = {"leading_share": runs.leading_share, "late_matching": late.to_numpy(float)}
+        outcomes |= {"matching": matching, "adoption": runs.adoption}
         each = float(settings.reward) * matching - float(settings.penalty) * (1 - matching)
         return Simulated(
             trials=totals(None),
             hits=totals(replay.choices["hit"]),
-            outcome=runs.adoption if self.tipping else matching,
+            outcome=outcomes[self.outcome],
             pay=(each * settings.rounds).clip(0),
             curves=curves,
             expected=cache(lambda model: totals(replay.chances(model))),
@@ -165,10 +196,15 @@ class NameGameProtocol(GroupProtocol):
             number = self.number_of(unit["change"])
             for kind, curve in curves.items():
                 observed.curves.setdefault(f"{kind}/{number}", {})[row] = curve.to_numpy()
-            last = curves["adoption"].dropna().iloc[-1]
-            outcome = last if self.tipping else curves["coordination"].mean()
-            added.append(("other" if number is None else str(number + 1), outcome))
-        observed.units[["treatment", "outcome"]] = pd.DataFrame(added, columns=[0, 1])
+            added.append(
+                {"treatment": "other" if number is None else str(number + 1)}
+                | {"leading_share": curves["leading_share"].dropna().tail(LATE).mean()}
+                | {"late_matching": curves["coordination"].dropna().tail(LATE).mean()}
+                | {"matching": curves["coordination"].mean()}
+                | {"adoption": curves["adoption"].dropna().iloc[-1]}
+            )
+        observed.units = observed.units.join(pd.DataFrame(added))
+        observed.units["outcome"] = observed.units[self.outcome]
         return observed
 
     def _curves(self, answers: pd.DataFrame, challenger: str) -> dict[str, pd.Series[float]]:
@@ -195,5 +231,5 @@ def _read_groups(table: Table) -> pd.DataFrame:
         group=table.integers("group"),
         change=table.parse("treatment", lambda cell: json.loads(cell or "{}")),
         challenger=table.parse("challenger", export.read_name),
-        ended=~table.optional_codes("end_reason").isin(["", "nobody_left"]),
+        ended=~table.optional_codes("end_reason").isin(export.CUT_SHORT),
     )

@@ -7,7 +7,7 @@ file or data/MR folder, or, with --columns, other labs' tables with a row per ch
 --blanks, --remember-first, --models and --runs concern games in which players choose names.
 
 --columns gives another lab's headings for player, round, name and partner_name; and if it has
-them, for group, partner and role.
+them, for group, partner, role and treatment.
 
 examples:
   coordlab compare out

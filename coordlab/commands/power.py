@@ -1,6 +1,6 @@
 """Work out the sample that the preregistered test needs, the people to recruit, and their cost.
 
-Name two --models to tell apart; or two --treatments to compare, and the one model that people
+Name two --models to tell apart; or --treatments to compare, and perhaps the model that people
 follow. Where a game plays scripted sequences, --search first finds those that separate the two
 models best. --attrition, --surplus and --platform-fee are shares.
 
@@ -34,6 +34,7 @@ def power(
     models: Annotated[shared.Names, "the two to tell apart", "--models A,B"] = None,
     *,
     treatments: shared.Treatments = None,
+    outcome: shared.Outcome = None,
     power: shared.Power = 0.8,
     alpha: shared.Alpha = 0.05,
     runs: shared.PlanRuns = 500,

@@ -5,7 +5,8 @@ a date only once it is lodged with a registry. --verify exits with status 2 if t
 edited, and with 1 if today's code predicts otherwise.
 
 Without --models, the game's usual ones are tested. Without --sample, there are enough people,
-networks or games to tell the first model from each other.
+networks or games to tell the first model from each other. With neither --models nor --treatments, a
+study's own treatments are all compared, and the sample is sized for that.
 
 examples:
   coordlab preregister my_study --models tp,two_thirds --out plan.json
@@ -43,6 +44,7 @@ def preregister(
         shared.Names, "failed_attention, flagged, both or none"
     ] = "failed_attention",
     treatments: shared.Treatments = None,
+    outcome: shared.Outcome = None,
     power: shared.Power = 0.8,
     alpha: shared.Alpha = 0.05,
     runs: shared.PlanRuns = 500,
@@ -61,6 +63,9 @@ def preregister(
     page = file.with_suffix(".html")
     check_free(file, page, overwrite=overwrite)
     protocol = protocol_for(resolve(study, changes), plan)
+    if not (models or treatments) and len(getattr(protocol.settings, "treatments", ())) > 1:
+        every = list(dict.fromkeys(protocol.cells))
+        protocol = protocol_for(protocol.settings, plan | {"treatments": every})
     with working("Predicting"):
         frozen = freeze(study, protocol)
         results = document(frozen, protocol)

@@ -33,6 +33,16 @@ th, td { padding: .3rem .6rem; text-align: right; border-bottom: 1px solid #dcdf
 th { border-bottom: 2px solid #1c2330; vertical-align: bottom }
 th:first-child, td:first-child, .prose :is(th, td) { text-align: left }
 .prose td { vertical-align: top; min-width: 4rem }
+@media print {
+  body { max-width: none; margin: 0; padding: 0; font-size: 10pt }
+  .scroll { overflow: visible }
+  table { font-size: 7pt; width: 100% }
+  th, td, .prose td { padding: .15rem .2rem; min-width: 0; overflow-wrap: anywhere }
+  details::details-content { content-visibility: visible }
+  summary { display: none }
+  figure, tr { break-inside: avoid }
+  h2, .caption { break-after: avoid }
+}
 """
 
 

@@ -51,7 +51,8 @@ _SETTINGS: Any = {
 
 
 def series(index: int, **changes: Any) -> dict[str, Any]:
-    color, marker, linestyle = _SERIES[index % len(_SERIES)]
+    laps, place = divmod(index, len(_SERIES))  # a colour comes round again with another marker
+    color, (_, marker, linestyle) = _SERIES[place][0], _SERIES[(place + laps) % len(_SERIES)]
     return {"color": color, "marker": marker, "linestyle": linestyle} | changes
 
 

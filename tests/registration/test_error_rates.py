@@ -7,7 +7,8 @@ from scipy import stats
 from benchmarks.error_rates import rejections
 from coordlab.protocols import protocol_for
 from coordlab.studies import resolve
-from models.analysis.registration import power, t_tests
+from models.analysis import t_tests
+from models.analysis.registration import power
 
 STUDIES = 200
 
@@ -39,7 +40,7 @@ def test_the_error_rate_and_the_power_are_as_stated(study, changes, models):
 def test_treatments_that_do_not_differ_are_found_to_at_the_stated_rate():
     same = resolve("mind_reading", {"conditions": {"a": "RRBRB", "b": "RRBRB"}})
     protocol = protocol_for(same, {"models": "luce", "treatments": "a,b"})
-    (rate,) = power.finding_difference(protocol).values()
+    (rate,) = power.finding_differences(protocol).values()
     assert rate(200) == pytest.approx(0.05, abs=0.015)
 
 

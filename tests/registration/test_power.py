@@ -1,5 +1,7 @@
 import json
 import math
+import subprocess
+import sys
 import tomllib
 from itertools import combinations
 
@@ -68,3 +70,12 @@ def test_bad_requests_name_their_cause(cli, arguments, cause):
     status, out, error = cli("power", *arguments.split())
     assert (status, out) == (2, "")
     assert cause in error
+
+
+def test_a_new_process_heeds_the_options():
+    words = ["power", "mind_reading", "--models", "tp,luce", "--alpha", "0.01", "--attrition", "0"]
+    found = json.loads(
+        subprocess.check_output([sys.executable, "-m", "coordlab", *words, "--json"])
+    )
+    assert (found["models"], found["alpha"]) == (["tp", "luce"], 0.01)
+    assert found["recruits"] == found["participants"]

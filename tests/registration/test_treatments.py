@@ -8,11 +8,12 @@ from coordlab.protocols import protocol_for
 from coordlab.server.exports.files import write_export
 from coordlab.studies import resolve
 from coordlab.testing import Table
+from models.analysis.contrasts import contrasts
 from models.analysis.outcomes import PARTICIPANTS
 from models.analysis.registration.cohort import Cohort
 from models.analysis.registration.freezing import freeze
 from models.analysis.registration.sessions import SESSIONS
-from models.analysis.registration.verdict import compare_treatments
+from models.analysis.registration.verdict import arms_of
 from models.analysis.tables import find_tables
 
 NAMES = {"players": 8, "confederates": 1, "rounds": 40, "trigger_round": 20}
@@ -38,7 +39,7 @@ def test_observed_outcomes_are_those_simulated(tmp_path, study, changes, model, 
     layouts = find_game(study).load("analysis").LAYOUTS
     tables, _ = find_tables(tmp_path, [SESSIONS, *layouts, PARTICIPANTS])
     sample = Cohort(tables, frozen, protocol, None)
-    found = compare_treatments(protocol, sample.planned)
+    [found] = contrasts(arms_of(protocol, sample.planned), "", 0.05).to_dict("records")
 
     assert (found["n_a"], found["n_b"], found["verdict"]) == (each, each, "they differ")
     assert frozen["bands"].keys() <= sample.curves.keys()

@@ -6,6 +6,7 @@ from math import isclose
 import pandas as pd
 
 from models.analysis.name_game import model_figures, network_figures, predictions
+from models.analysis.name_game.effects import add_effects
 from models.analysis.name_game.moves import BLANK, PLAYER
 from models.analysis.name_game.resampling import FEWEST_NETWORKS
 from models.analysis.name_game.scores import BASELINE, by_round
@@ -38,6 +39,7 @@ def present(trials: Trials) -> Results:
         },
         notes=trials.notes + _notes(trials),
     )
+    add_effects(results, trials)
     _add_scores(results, trials, committed, scores)
     _add_memory(results, trials)
     _add_threshold(results, trials)

@@ -4,6 +4,8 @@ Free-running games have no common round, so round r is each person's own r-th in
 counts only if at least half of the network's people answered in it.
 """
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,7 @@ from models.analysis.name_game.moves import BLANK, PLAYER, people
 
 DISSENTERS = 2  # that a convention tolerates, as in the paper's simulations
 SPARSE = 0.6  # of the partners that full mixing would have given
+CLUSTERED = 0.35  # of a seat's pairs of neighbours: a ring lattice joins half, a random graph few
 
 
 def name_shares(moves: pd.DataFrame) -> pd.DataFrame:
@@ -44,6 +47,7 @@ def networks(moves: pd.DataFrame, curves: pd.DataFrame, stated: pd.DataFrame) ->
         seats=("human", "size"), people=("human", "sum"), confederates=("confederate", "sum")
     )
     table["mixing"] = _mixing(moves, table["seats"], stated)
+    table["treatment"] = _treatments(moves, table["mixing"], stated)
     table["rounds"] = curves.groupby("network")["round"].max()
     table["peak_share"] = curves.groupby("network")["leader_share"].max()
     table["trigger_round"] = _triggers(moves, stated)
@@ -96,3 +100,23 @@ def _mixing(moves: pd.DataFrame, seats: pd.Series[int], stated: pd.DataFrame) ->
         complete |= (stated["topology"].dropna() == "complete").to_dict()
     words = {True: "complete", False: "sparse", None: "unknown"}
     return pd.Series({network: words[complete.get(network)] for network in seats.index})
+
+
+def _treatments(
+    moves: pd.DataFrame, mixing: pd.Series[str], stated: pd.DataFrame
+) -> pd.Series[str]:
+    """As the files say. The published one does not, so its topologies are read from who met."""
+    if "treatment" in moves:
+        return moves.groupby("network")["treatment"].first()
+    if "treatment" in stated:
+        return stated["treatment"].reindex(mixing.index)
+    if moves["source"].iloc[0] != "published":
+        return mixing.mask(mixing == "unknown")
+    sparse = moves[moves["network"].map(mixing) == "sparse"].groupby("network")
+    return mixing.replace("sparse", None).fillna({n: _sparse_kind(own) for n, own in sparse})
+
+
+def _sparse_kind(moves: pd.DataFrame) -> str:
+    around = moves.groupby("player")["partner"].agg(set).to_dict()
+    joined = [b in around.get(a, ()) for near in around.values() for a, b in combinations(near, 2)]
+    return "lattice" if np.mean(joined) > CLUSTERED else "random"

@@ -1,5 +1,7 @@
 """Reads our own tables of moves and of groups."""
 
+import json
+
 import pandas as pd
 
 from models.analysis.name_game.moves import ROLES
@@ -10,6 +12,7 @@ from models.spreadsheet import restore
 
 MOVES = Layout("name_game_moves.csv", ("partner_seat", "partner_role"))
 GROUPS = Layout("name_game_groups.csv", ("trigger_round", "challenger"))
+CUT_SHORT = ["", "nobody_left"]  # as end reasons
 
 
 def read_moves(table: Table) -> pd.DataFrame:
@@ -35,7 +38,24 @@ def read_moves(table: Table) -> pd.DataFrame:
 
 
 def read_groups(table: Table) -> pd.DataFrame:
-    return pd.DataFrame({"network": _network(table), "topology": table.codes("network")})
+    """A treatment's name says its network too, since sessions may differ in that alone."""
+    topology = table.codes("network")
+    return pd.DataFrame(
+        {
+            "network": _network(table),
+            "topology": topology,
+            "treatment": topology + table.parse("treatment", _other_changes),
+            "planned_rounds": table.integers("rounds"),
+            "cut_short": table.optional_codes("end_reason").isin(CUT_SHORT),
+        }
+    )
+
+
+def _other_changes(cell: str) -> str:
+    changes = json.loads(cell or "{}")
+    if not isinstance(changes, dict):
+        raise ValueError("expected settings in JSON")
+    return "".join(f", {name} {value}" for name, value in changes.items() if name != "network")
 
 
 def _network(table: Table) -> pd.Series[str]:

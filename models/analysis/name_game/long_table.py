@@ -11,7 +11,7 @@ from models.errors import InputError, did_you_mean
 from models.names import normalise
 
 REQUIRED = ("player", "round", "name", "partner_name")
-OPTIONAL = ("group", "partner", "role")
+OPTIONAL = ("group", "partner", "role", "treatment")
 
 
 def mapped_layout(columns: Mapping[str, str]) -> Layout:
@@ -46,6 +46,10 @@ def read_moves(
     )
     if "group" in column:
         moves["network"] += "-" + table.labels(column["group"])
+    if "treatment" in column:
+        moves["treatment"] = table.labels(column["treatment"])
+        agreed = moves.groupby("network")["treatment"].transform("first") == moves["treatment"]
+        table.require(agreed, "a network has two treatments; name its column with group=HEADING")
     role = moves.pop("role")
     scripted = moves.loc[role != "human", ["network", "player"]]
     met = pd.MultiIndex.from_frame(moves[["network", "partner"]])

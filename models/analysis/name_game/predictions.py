@@ -78,7 +78,7 @@ class Twins:
     def _play(self, network: Any, pool: int = 10, **design: Any) -> dict[str, Runs]:
         design["players"] = int(self.networks["seats"].loc[network])
         if self.networks["mixing"].loc[network] == "sparse":
-            edges = who_met(self.moves.get_group(network))
+            edges = _who_met(self.moves.get_group(network))
             design |= {"network": "custom", "edges": edges, "players": max(map(max, edges))}
         self.advance()
         return {
@@ -105,7 +105,7 @@ def _variety(pool: int, draws: int) -> float:
     return float((1 - (1 - weights / weights.sum()) ** draws).sum())
 
 
-def who_met(moves: pd.DataFrame) -> tuple[tuple[int, int], ...]:
+def _who_met(moves: pd.DataFrame) -> tuple[tuple[int, int], ...]:
     met = moves[(moves["partner"] != "") & (moves["partner"] != moves["player"])]
     seats = pd.factorize(met[["player", "partner"]].to_numpy().ravel())[0].reshape(-1, 2) + 1
     return tuple((a, b) for a, b in np.unique(np.sort(seats), axis=0).tolist())

@@ -26,7 +26,7 @@ def budget(protocol: Protocol, participants: int, allow: Allowances) -> list[dic
     surplus = _whole(participants * (usual if allow.surplus is None else allow.surplus))
     present = participants + surplus
     lost = _whole(present / (1 - allow.attrition)) - present
-    fee, game = float(settings.participation_fee), protocol.game_pay(protocol.models[0])
+    fee, game = float(settings.participation_fee), protocol.game_pay(protocol.people)
     longest_wait = float(settings.waiting_pay) * settings.lobby_seconds / 60 if grouped else 0
     dropout_fee = fee if settings.fee_for_dropouts else 0
     kinds = {

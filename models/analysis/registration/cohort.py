@@ -7,7 +7,7 @@ import pandas as pd
 
 from models.analysis.outcomes import OUTCOMES, PARTICIPANTS
 from models.analysis.pooling import PERSON, identify, pool
-from models.analysis.registration.plan import EXCLUSIONS
+from models.analysis.registration.plan import EXCLUSIONS, UNNAMED
 from models.analysis.registration.protocol import GROUP, Protocol
 from models.analysis.registration.sessions import ANALYSED, SESSIONS, only, read_sessions
 from models.analysis.tables import Table
@@ -91,6 +91,13 @@ class Cohort:
             ("In the preregistered tests", len(self.planned), unit),
         ]
 
+    @property
+    def mended_outcome(self) -> str | None:
+        """The usual outcome, where a plan that could not choose has a misleading one."""
+        usual = next(iter(self.protocol.outcome_words))
+        unchosen = self.protocol.arms and self.protocol.plan.outcome == UNNAMED
+        return usual if unchosen and self.protocol.outcome != usual else None
+
     def deviations(self) -> pd.DataFrame:
         """Every way in which the data is not what was planned."""
         found, size, unit = [], self.frozen["sample"]["size"], self.protocol.unit
@@ -101,6 +108,12 @@ class Cohort:
             found.append(
                 ("All", "Sample", f"{count:,} {unit}, where {size:,} were planned. {more}")
             )
+        if self.mended_outcome:
+            detail = (
+                f"Treatments are compared on {self.mended_outcome}. The frozen outcome, "
+                f"{self.protocol.outcome}, averages over curves that cross. Both are in the table."
+            )
+            found.append(("All", "Test", detail))
         for row in self.analysed.to_dict("records"):
             session, version = row["session"], row["code_version"]
             if not row["registered"]:

@@ -32,6 +32,10 @@ def document(frozen: Frozen, protocol: Protocol) -> Results:
         if rate < plan["power"]
     ]
     usual = f"People choose as the model {protocol.models[0]} does."
+    if protocol.arms:
+        names = "; ".join(map(protocol.name_of, protocol.arms))
+        usual = f"These treatments differ in {protocol.outcome_words[protocol.outcome]}: {names}."
+        results.headline = f"The plan is {size}, to compare treatments: {names}."
     results.add_section("question", "Hypothesis", plan["hypothesis"] or usual)
     results.add_section("design", "Design", protocol.describe())
     results.add_section(

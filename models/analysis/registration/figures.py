@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from models.analysis.registration.protocol import Array, Bands
-from models.analysis.style import INK, LABELS, OBSERVED, SHADE, series
+from models.analysis.style import INK, LABELS, OBSERVED, SHADE, look, series
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,7 +42,7 @@ def draw_verdict(tests: pd.DataFrame, measure: str, figure: Figure) -> None:
     seen = tests["observed"].iloc[0]
     axes.axvline(seen, color=INK, linewidth=2, label=f"Observed: {seen:.1%}")
     for index, row in enumerate(tests.to_dict("records")):
-        style = series(index)
+        style = look(row["model"], tests["model"], label=None)
         if row["verdict"] == "favoured":
             axes.axhspan(index - 0.5, index + 0.5, color=SHADE, zorder=0)
         axes.plot([seen, row["predicted"]], [index] * 2, color=style["color"])
@@ -71,10 +71,10 @@ def draw_bands(bands: Bands, observed: dict[str, Array], figure: Figure) -> None
     for row, (key, chart) in zip(rows, charts, strict=True):
         row.suptitle(chart["title"], x=0.01, ha="left", fontsize=13)
         panels = row.subplots(1, len(chart["models"]), sharey=True, squeeze=False).ravel()
-        for index, (axes, (model, band)) in enumerate(
-            zip(panels, chart["models"].items(), strict=True)
-        ):
-            _draw_panel(axes, chart["x"], band, observed.get(key), series(index)["color"])
+        for axes, (model, band) in zip(panels, chart["models"].items(), strict=True):
+            _draw_panel(
+                axes, chart["x"], band, observed.get(key), look(model, chart["models"])["color"]
+            )
             axes.set(title=label(model), xlabel=chart["x_label"])
         if not key.startswith("accuracy"):
             panels[0].set_ylim(0, 1.02)
@@ -98,9 +98,9 @@ def _draw_points(chart: dict[str, Any], units: Array | None, figure: Figure) -> 
     axes.axvspan(x[-1] - 0.5, x[-1] + 0.5, color=SHADE, zorder=0)
     for index, (model, band) in enumerate(chart["models"].items()):
         mean, low, high = (np.array(band[part], float) for part in ("mean", "low", "high"))
-        style: dict[str, Any] = series(index) | {"linestyle": "none"}
+        style: dict[str, Any] = look(model, chart["models"], linestyle="none", label=label(model))
         axes.vlines(x + lanes[index], low, high, style["color"], linewidth=9, alpha=0.3)
-        axes.plot(x + lanes[index], mean, **style, markersize=7, label=label(model))
+        axes.plot(x + lanes[index], mean, **style, markersize=7)
     if units is not None:
         shares = pd.DataFrame(units).mean()
         axes.hlines(shares, x - 0.38, x + 0.38, OBSERVED["color"], linewidth=2, label="Observed")

@@ -21,6 +21,8 @@ def freeze(study: str, protocol: Protocol) -> Frozen:
     rules = own_sources(protocol.rule_names())
     powers = _powers(protocol)
     size = protocol.plan.sample or _default_size(protocol, powers)
+    plan = protocol.plan.model_dump(exclude={"outcome", "people"})
+    plan |= {"outcome": protocol.outcome, "people": protocol.people} if protocol.arms else {}
     frozen = {
         "format": FORMAT,
         "note": f"{wording.OURS} {wording.PROOF}",
@@ -29,7 +31,7 @@ def freeze(study: str, protocol: Protocol) -> Frozen:
         "created_utc": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         "code_version": VERSION,
         "settings": design_of(protocol.settings),
-        "plan": protocol.plan.model_dump() | {"models": protocol.models, "sample": size},
+        "plan": plan | {"models": protocol.models, "sample": size},
         **({"rules": rules} if rules else {}),
         "model_variant": protocol.variant(),
         "sample": {
@@ -72,11 +74,15 @@ def as_text(frozen: Frozen) -> str:
 
 def _default_size(protocol: Protocol, powers: power.Powers) -> int:
     """Enough for every aim within reach. The file states the power of the others too."""
+    if protocol.arms:  # they are the question, so a plan that cannot answer it is refused
+        contrasts = {aim: powers[aim] for aim in power.finding_differences(protocol)}
+        size = power.needed_for_contrasts(protocol, contrasts)
+        if not protocol.plan.models:
+            return size
     if not powers:
         raise InputError("no rival model predicts otherwise, so name one, or give --sample")
     most, wanted = power.sizes(protocol)[-1], protocol.plan.power
-    within_reach = {aim: rate for aim, rate in powers.items() if rate(most) >= wanted}
-    if not within_reach:
+    if not (within_reach := power.within_reach(protocol, powers)):
         raise InputError(
             f"no test here has {wanted:.0%} power even with {most:,} {protocol.unit}; "
             "give --sample, or other --models"
@@ -86,7 +92,7 @@ def _default_size(protocol: Protocol, powers: power.Powers) -> int:
 
 def _powers(protocol: Protocol) -> power.Powers:
     first, *rivals = protocol.models
-    powers = power.finding_difference(protocol) if protocol.plan.treatments else {}
+    powers = power.finding_differences(protocol) if protocol.plan.treatments else {}
     for rival in rivals:
         if not protocol.alike(first, rival):
             powers |= power.telling_apart(protocol, first, rival)

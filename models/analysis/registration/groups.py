@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from models.analysis.registration import t_tests
+from models.analysis import t_tests
 from models.analysis.registration.plan import Plan
 from models.analysis.registration.protocol import RANGE, Array, Bands, Protocol, spread
 
@@ -62,7 +62,7 @@ class GroupProtocol(Protocol):
         listed = [
             f"({n + 1}) {self.suffix(n)[2:] or 'no change'}" for n in range(len(self.changes))
         ]
-        return f" The treatments, assigned evenly, are {'; '.join(listed)}."
+        return f" The treatments, assigned evenly within each session, are {'; '.join(listed)}."
 
     def game_pay(self, model: str) -> float:
         return float(np.mean([self.simulated(model, cell).pay.mean() for cell in self.cells]))

@@ -6,9 +6,10 @@ from pydantic import Field, field_validator
 
 from models.learners.fit_files import SUFFIX
 from models.learners.options import Ties, Update
-from models.validation import Strict
+from models.validation import Strict, Word
 
 MAX_SAMPLE = 20_000
+UNNAMED = "unnamed"  # the outcome of a plan that was frozen without one
 EXCLUSIONS = {
     "failed_attention": "Failed the attention check",
     "flagged": "Flagged for the speed or pattern of their answers",
@@ -17,7 +18,9 @@ EXCLUSIONS = {
 
 class Plan(Strict):
     models: list[str] = Field([], max_length=12)  # the first is the hypothesis; none means all
-    treatments: list[str] = Field([], max_length=2)  # whose outcomes are to be compared
+    treatments: list[str] = Field([], max_length=12)  # each is contrasted with each other
+    outcome: Word | None = None  # of the contrasts; None is the game's usual one
+    people: str | None = None  # the model that the contrasts' power rests on
     hypothesis: str = Field("", max_length=10_000)
     sample: int | None = Field(None, ge=3, le=MAX_SAMPLE)  # people, networks or games
     alpha: float = Field(0.05, ge=0.001, le=0.5)

@@ -23,7 +23,7 @@ def check_aim(protocol: Protocol) -> None:
 def plan_sample(study: str, protocol: Protocol, allow: Allowances) -> Results:
     plan, unit = protocol.plan, protocol.unit
     if plan.treatments:
-        powers = power.finding_difference(protocol)
+        powers = power.finding_differences(protocol)
     elif protocol.alike(*plan.models):
         raise InputError(
             f"{' and '.join(plan.models)} predict the same here, so no sample tells them apart; "
@@ -31,17 +31,18 @@ def plan_sample(study: str, protocol: Protocol, allow: Allowances) -> Results:
         )
     else:
         powers = power.telling_apart(protocol, *plan.models)
-    size = power.needed(protocol, powers)
+    size = (power.needed_for_contrasts if plan.treatments else power.needed)(protocol, powers)
     people = protocol.participants(size)
     costs = pd.DataFrame(budget(protocol, people, allow))
     recruits, cost = int(costs["people"].sum()), round(float(costs["cost"].sum()), 2)
     reached = {aim: rate(size) for aim, rate in powers.items()}
     sample = wording.sample_size(unit, size, people)
+    some = "" if min(reached.values()) >= plan.power else ", though not for every contrast"
     results = Results(
         title=f"The sample for {study}",
         source="plan",
-        headline=f"{sample} give {plan.power:.0%} power or more. Recruit {recruits:,}, for about "
-        f"{cost:,.0f} {protocol.settings.currency}.",
+        headline=f"{sample} give {plan.power:.0%} power or more{some}. "
+        f"Recruit {recruits:,}, for about {cost:,.0f} {protocol.settings.currency}.",
         summary={
             **{"study": study, "unit": unit, "sample": size, "participants": people},
             **{"recruits": recruits, "cost": cost, "currency": protocol.settings.currency},
@@ -51,7 +52,7 @@ def plan_sample(study: str, protocol: Protocol, allow: Allowances) -> Results:
     )
     if unit != "people":
         results.notes.append(
-            "This takes everyone to follow one model. Real people differ, so treat it as a floor."
+            "This takes everyone to follow one model. Real people differ, so you may need more."
         )
     every = power.sizes(protocol)
     shown = every[: max(2 * every.index(size) + 2, 8)]
@@ -68,7 +69,7 @@ def plan_sample(study: str, protocol: Protocol, allow: Allowances) -> Results:
         "budget",
         costs,
         f"Recruits and cost, in {protocol.settings.currency}",
-        f"Earnings are those expected under {protocol.models[0]}. Cost includes a platform's fee "
+        f"Earnings are those expected under {protocol.people}. Cost includes a platform's fee "
         f"of {allow.platform_fee:.0%}.",
     )
     results.add_table("curve", curve, "The power curve", "The figure's numbers.", printed=False)

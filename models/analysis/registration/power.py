@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import combinations
+from math import comb
 
 import numpy as np
 
-from models.analysis.registration import t_tests
+from models.analysis import t_tests
 from models.analysis.registration.groups import STUDIES
 from models.analysis.registration.protocol import Protocol
 from models.errors import InputError
@@ -25,28 +27,43 @@ def telling_apart(protocol: Protocol, one: str, other: str) -> Powers:
     }
 
 
-def finding_difference(protocol: Protocol) -> Powers:
-    model, (one, other) = protocol.models[0], protocol.plan.treatments
-    aim = f"find that treatments {one} and {other} differ if {model} is true"
-    return {aim: cache(partial(_difference_rate, protocol))}
+def finding_differences(protocol: Protocol) -> Powers:
+    """Frozen files hold these descriptions, so they call treatments what the plan does."""
+    return {
+        f"find that treatments {one} and {other} differ if {protocol.people} is true": cache(
+            partial(_difference_rate, protocol, (one, other))
+        )
+        for one, other in combinations(protocol.plan.treatments, 2)
+    }
 
 
-def _difference_rate(protocol: Protocol, size: int) -> float:
+def _difference_rate(protocol: Protocol, pair: tuple[str, str], size: int) -> float:
     rng, cells = np.random.default_rng(protocol.plan.seed), np.array(protocol.cells)
     studies = min(STUDIES, MAX_DRAWS // size)
     arms = [
         rng.choice(
-            protocol.outcomes(protocol.models[0], name),
+            protocol.outcomes(protocol.people, name),
             (studies, np.array(protocol.allocation(size))[cells == name].sum()),
         )
-        for name in protocol.plan.treatments
+        for name in map(protocol.cell_of, pair)
     ]
-    return float((t_tests.welch(*arms) < protocol.plan.alpha).mean())
+    return float((t_tests.welch(*arms) < protocol.plan.alpha / comb(len(protocol.arms), 2)).mean())
 
 
 def sizes(protocol: Protocol) -> range:
     """The samples that fill every cell alike."""
     return range(-(-FEWEST // protocol.step) * protocol.step, protocol.largest + 1, protocol.step)
+
+
+def within_reach(protocol: Protocol, powers: Powers) -> Powers:
+    """The aims that the largest sample would meet."""
+    most, wanted = sizes(protocol)[-1], protocol.plan.power
+    return {aim: rate for aim, rate in powers.items() if rate(most) >= wanted}
+
+
+def needed_for_contrasts(protocol: Protocol, powers: Powers) -> int:
+    """Some treatments may be expected to be alike, but not all."""
+    return needed(protocol, within_reach(protocol, powers) or powers)
 
 
 def needed(protocol: Protocol, powers: Powers) -> int:
@@ -61,7 +78,7 @@ def needed(protocol: Protocol, powers: Powers) -> int:
     while not enough(reach):
         if reach == last:
             aim = min(powers, key=lambda aim: powers[aim](options[last]))
-            more = "" if protocol.unit == "people" else "; raise --runs to look further"
+            more = "" if protocol.unit == "people" else "; change the design, or raise --runs"
             raise InputError(
                 f"even {options[last]:,} {protocol.unit} give only "
                 f"{powers[aim](options[last]):.0%} power to {aim}{more}"

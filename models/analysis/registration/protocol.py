@@ -3,7 +3,7 @@
 A table of units has a row for each person, network or game:
 
 session, group, treatment
-outcome           what a treatment difference is tested on
+outcome           what treatments are compared on; any other is under its own name
 trials, hits      the tested choices, and those of them that the models give a chance for
 expected_<model>  the sum of those chances
 choices, loss_<model>   all scored choices, and the sum of their squared errors
@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from models.analysis.registration.plan import Plan
+from models.analysis.registration.plan import UNNAMED, Plan
 from models.analysis.tables import Layout, Table
 from models.errors import InputError, did_you_mean
 
@@ -39,7 +39,8 @@ class Protocol(ABC):
     unit: ClassVar[str]  # in the plural
     usual_models: ClassVar[tuple[str, ...]]
     measure: ClassVar[str]  # the share that the models are tested on
-    outcome: str
+    usual_people: ClassVar[str] = ""  # the most believable model, if not the first of those
+    outcome_words: dict[str, str]  # what treatments can be compared on; the usual comes first
     test: ClassVar[str]
     incomplete: ClassVar[str]
     layouts: ClassVar[tuple[Layout, ...]]  # the tables that it needs
@@ -52,16 +53,33 @@ class Protocol(ABC):
         self.cells = self.list_cells()
         self.step = len(self.cells)
         known = list(dict.fromkeys(self.cells))
+        self.outcome = self.choose_outcome()
+        self.people = plan.people or (plan.models or [self.usual_people or self.models[0]])[0]
+        self.arms = [self.cell_of(name) for name in plan.treatments]
         if plan.treatments and len(known) < 2:
             raise InputError("this study has no treatments to compare")
-        if len(plan.treatments) == 1:
-            raise InputError(f"name two treatments to compare, from {', '.join(known)}")
-        for name in set(plan.treatments) - set(known):
+        if len(set(self.arms)) < max(len(self.arms), 2 * bool(self.arms)):
+            raise InputError(f"name two or more treatments to compare, from {', '.join(known)}")
+        for name in set(self.arms) - set(known):
             raise InputError(f"unknown treatment {name!r}; {did_you_mean(name, known)}")
+
+    def choose_outcome(self) -> str:
+        known, wanted = list(self.outcome_words), self.plan.outcome
+        if wanted not in (*known, None, UNNAMED):
+            raise InputError(f"unknown outcome {wanted!r}; {did_you_mean(str(wanted), known)}")
+        return wanted if wanted in known else known[0]
+
+    def cell_of(self, name: str) -> str:
+        """The treatment that a researcher means by this name."""
+        return name
+
+    def name_of(self, cell: str) -> str:
+        """What reports call a treatment."""
+        return cell
 
     def rule_names(self) -> set[str]:
         """Every model that the predictions rest on, where it can be a researcher's own."""
-        return {*self.models, *self.settings.bot_models()}
+        return {*self.models, self.people, *self.settings.bot_models()}
 
     def citations(self) -> list[str]:
         """The papers that the design and the models come from."""

@@ -7,6 +7,7 @@ from types import ModuleType
 import numpy as np
 import pandas as pd
 
+from models.analysis import contrasts
 from models.analysis.options import Options
 from models.analysis.outcomes import PARTICIPANTS
 from models.analysis.registration import figures, verdict, wording
@@ -93,17 +94,13 @@ def _add_flow(results: Results, sample: Cohort) -> None:
 def _add_tests(results: Results, sample: Cohort, tests: pd.DataFrame) -> None:
     protocol, frozen = sample.protocol, sample.frozen
     hypothesis = [f"Hypothesis: {protocol.plan.hypothesis}"] if protocol.plan.hypothesis else []
-    results.add_section("part_2", "2. Preregistered tests", *hypothesis, results.headline)
+    results.add_section("part_2", "2. Preregistered tests", *hypothesis)
+    if protocol.arms:
+        _add_contrasts(results, sample)
     draw = partial(figures.draw_verdict, tests, protocol.measure)
     text = f"Each model's prediction for the very choices that were observed. {wording.VERDICT}"
     results.add_figure("verdict", draw, "The verdict", text)
     results.add_table("tests", tests, "Each model's test", frozen["tests"][0])
-    if protocol.plan.treatments:
-        found = results.summary["treatments"] = verdict.compare_treatments(protocol, sample.planned)
-        results.add_table("treatments", pd.DataFrame([found]), "The treatments", frozen["tests"][1])
-        results.headline += (
-            f" Treatments {' and '.join(protocol.plan.treatments)}: {found['verdict']}."
-        )
     text = f"{describe_bands(protocol)} Observed results are in black"
     if protocol.unit != "people":
         text += f": single {protocol.unit} thin, and their mean thick"
@@ -114,6 +111,25 @@ def _add_tests(results: Results, sample: Cohort, tests: pd.DataFrame) -> None:
         text += ". Games of another length are stretched to the planned one"
     draw = partial(figures.draw_bands, frozen["bands"], _observed(sample))
     results.add_figure("bands", draw, "Results over the frozen predictions", f"{text}.")
+
+
+def _add_contrasts(results: Results, sample: Cohort) -> None:
+    protocol, alpha, mended = sample.protocol, sample.protocol.plan.alpha, sample.mended_outcome
+    outcome = mended or protocol.outcome
+    arms = verdict.arms_of(protocol, sample.planned, mended or "outcome")
+    table = contrasts.contrasts(arms, outcome, alpha)
+    results.summary["contrasts"] = found = table.to_dict("records")
+    named = dict(zip(["treatment_a", "treatment_b"], protocol.plan.treatments, strict=False))
+    results.summary["treatments"] = named | found[0]
+    results.headline = f"{contrasts.in_words(table, protocol.unit, alpha)} {results.headline}"
+    text = f"The outcome is {protocol.outcome_words[outcome]}."
+    if protocol.unit != "people":
+        draw = partial(contrasts.draw_arms, arms, outcome)
+        results.add_figure("outcomes", draw, "The treatments", f"{text} Bars are means.")
+    if mended:
+        as_frozen = verdict.arms_of(protocol, sample.planned)
+        table = pd.concat([table, contrasts.contrasts(as_frozen, protocol.outcome, alpha)])
+    results.add_table("treatments", table, "The treatments compared", f"{text} {contrasts.METHOD}")
 
 
 def _observed(sample: Cohort) -> dict[str, Array]:

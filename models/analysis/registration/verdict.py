@@ -1,11 +1,9 @@
 """The preregistered tests on a table of units, and what follows from them."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from models.analysis.registration import t_tests
+from models.analysis.contrasts import Arms
 from models.analysis.registration.protocol import Protocol
 
 FAVOURED, STANDING, REJECTED, UNTESTED = "favoured", "not rejected", "rejected", "not tested"
@@ -29,16 +27,10 @@ def judge_models(protocol: Protocol, units: pd.DataFrame) -> pd.DataFrame:
     return tests.assign(verdict=np.select(kinds, [REJECTED, FAVOURED, UNTESTED], STANDING))
 
 
-def compare_treatments(protocol: Protocol, units: pd.DataFrame) -> dict[str, Any]:
-    names = protocol.plan.treatments
-    one, other = (units.loc[units["treatment"] == name, "outcome"].astype(float) for name in names)
-    p_value = float(t_tests.welch(one.to_numpy(), other.to_numpy()))
-    verdict = "they differ" if p_value < protocol.plan.alpha else "no difference shown"
+def arms_of(protocol: Protocol, units: pd.DataFrame, column: str = "outcome") -> Arms:
+    """Each contrasted treatment's outcomes, under the name that reports give it."""
     return {
-        **{"treatment_a": names[0], "n_a": len(one), "mean_a": one.mean()},
-        **{"treatment_b": names[1], "n_b": len(other), "mean_b": other.mean()},
-        "p_value": p_value,
-        "verdict": UNTESTED if np.isnan(p_value) else verdict,
+        protocol.name_of(arm): units.loc[units["treatment"] == arm, column] for arm in protocol.arms
     }
 
 

@@ -12,6 +12,23 @@ VERDICT = (
     "Of the models that are not rejected, the verdict favours the one whose chances have the "
     "lowest mean squared error (Brier score) over all scored choices."
 )
+MEANINGS = {
+    "tp": "say the commonest of the last M answers heard once it has M - M / ln M of them, and "
+    "until then draw one of them at random (the tolerance principle)",
+    "two_thirds": "say the commonest remembered answer once it fills two thirds of memory, and "
+    "until then draw from memory",
+    "optimize": "always say the commonest remembered answer",
+    "luce": "draw an answer from memory, in proportion to how often it was heard",
+    "imitate": "say any name on a list, and on hearing a listed name drop all the others",
+    "fitted": "weigh names by how often they were lately said and heard, as fitted to people in "
+    "the published trials",
+    "bayes": "favour a colour by a fixed factor for each neighbour who shows it, and one's own by "
+    "another",
+    "bayes_flat": "favour a colour by a fixed factor for each neighbour who shows it",
+    "majority": "take the colour that most neighbours show",
+    "voter": "copy one of the colours on show",
+    "random": "pick any colour",
+}
 
 OTREE = (
     "Chen, D. L., Schonger, M. and Wickens, C. (2016). oTree: An open-source platform for "
@@ -30,7 +47,7 @@ def references(protocol: Protocol) -> list[str]:
 
 def sample_size(unit: str, size: int, participants: int) -> str:
     if unit == "people":
-        return f"{size:,} people"
+        return f"{size:,} {'person' if size == 1 else 'people'}"
     return f"{size:,} {unit} ({participants:,} participants)"
 
 
@@ -39,7 +56,8 @@ def models(protocol: Protocol) -> str:
         f"{name} = {value:g}" if isinstance(value, float) else f"{name} = {value}"
         for name, value in protocol.variant().items()
     )
-    return f"The models are {', '.join(protocol.models)}, with {variant}."
+    meant = [f" {model}: {MEANINGS[model]}." for model in protocol.models if model in MEANINGS]
+    return f"The models are {', '.join(protocol.models)}, with {variant}.{''.join(meant)}"
 
 
 def tests(protocol: Protocol) -> list[str]:
@@ -49,10 +67,12 @@ def tests(protocol: Protocol) -> list[str]:
         "At most one of the different models can be true, so there is no correction for their "
         f"number. {VERDICT}"
     ]
-    if plan.treatments:
+    if protocol.arms:
+        names = "; ".join(map(protocol.name_of, protocol.arms))
         listed.append(
-            f"Treatments {' and '.join(plan.treatments)} are compared on {protocol.outcome}, by "
-            f"Welch's two-sided t test across {protocol.unit}, at {plan.alpha:g}."
+            f"Each pair of these treatments is compared: {names}. The outcome is "
+            f"{protocol.outcome_words[protocol.outcome]}. The test is Welch's two-sided t test "
+            f"across {protocol.unit}, at {plan.alpha:g} divided by the number of pairs."
         )
     return listed
 

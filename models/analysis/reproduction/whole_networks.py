@@ -1,13 +1,12 @@
 """Each model's simulated networks beside the real ones: who leads, who matches, and what flips."""
 
 from collections.abc import Callable
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from models.analysis.name_game.predictions import Twins, who_met
+from models.analysis.name_game.predictions import Twins
 from models.analysis.name_game.trials import Trials
 from models.analysis.options import Options
 
@@ -16,7 +15,6 @@ PEOPLE = "people"
 FLIPPED = "published_flipped"  # as the authors judged it
 MEASURES = ["leading_share", "matching", "flipped"]
 LAST_ROUND, LATE = 25, 5
-CLUSTERED = 0.35  # of a seat's pairs of neighbours: a ring lattice joins half, a random graph few
 
 
 def by_network(trials: Trials, options: Options, advance: Callable[[], None]) -> pd.DataFrame:
@@ -50,14 +48,6 @@ def by_topology(networks: pd.DataFrame) -> pd.DataFrame:
 
 
 def _topology(trials: Trials, network: Any) -> str:
-    """The published file does not say, so it is read from who met whom."""
     if network in trials.flipping.index:
         return f"confederates, {'flipped' if trials.flipping[FLIPPED].loc[network] else 'held'}"
-    if trials.networks["mixing"].loc[network] == "complete":
-        return "complete"
-    edges = set(who_met(trials.moves[trials.moves["network"] == network]))
-    around: dict[int, list[int]] = {}
-    for a, b in [*edges, *(edge[::-1] for edge in edges)]:
-        around.setdefault(a, []).append(b)
-    joined = [pair in edges for near in around.values() for pair in combinations(sorted(near), 2)]
-    return "lattice" if np.mean(joined) > CLUSTERED else "random"
+    return str(trials.networks["treatment"].loc[network])

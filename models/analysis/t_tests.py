@@ -1,9 +1,12 @@
 """Two-sided t tests along the last axis, so that one call tests many simulated studies."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
-from models.analysis.registration.protocol import Array
+type Array = NDArray[Any]
 
 ROUNDING = 1e-9
 
@@ -18,12 +21,24 @@ def one_sample(values: Array) -> Array:
 
 def welch(one: Array, other: Array) -> Array:
     """P for equal means."""
-    n, m = one.shape[-1], other.shape[-1]
-    if min(n, m) < 2:
+    if min(one.shape[-1], other.shape[-1]) < 2:
         return np.full(one.shape[:-1], np.nan)
+    return _p_value(one.mean(axis=-1) - other.mean(axis=-1), *_spread(one, other))
+
+
+def welch_margin(one: Array, other: Array, alpha: float) -> float:
+    """Half the width of the difference's interval, for one study."""
+    if min(len(one), len(other)) < 2:
+        return np.nan
+    variance, freedom = _spread(one, other)
+    return float(special.stdtrit(freedom, 1 - alpha / 2) * np.sqrt(variance))
+
+
+def _spread(one: Array, other: Array) -> tuple[Array, Array]:
+    """The difference's variance, and its degrees of freedom."""
+    n, m = one.shape[-1], other.shape[-1]
     a, b = (side.var(axis=-1, ddof=1) / side.shape[-1] + ROUNDING**2 for side in (one, other))
-    freedom = (a + b) ** 2 / (a**2 / (n - 1) + b**2 / (m - 1))
-    return _p_value(one.mean(axis=-1) - other.mean(axis=-1), a + b, freedom)
+    return a + b, (a + b) ** 2 / (a**2 / (n - 1) + b**2 / (m - 1))
 
 
 def _p_value(gap: Array, variance: Array, freedom: Array | int) -> Array:
