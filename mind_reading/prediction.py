@@ -9,6 +9,7 @@ from coordlab.commands.predict import Prediction
 from coordlab.options import Names
 from coordlab.output import progress_bar
 from models.errors import InputError
+from models.learners.mixtures import plain_model
 from models.sequences import parse_sequence
 from models.simulation.exact import MODELS, target_curve
 
@@ -78,7 +79,7 @@ def _model_names(models: str | Sequence[str]) -> list[str]:
     typed = models.replace(",", " ").split() if isinstance(models, str) else models
     if not typed:
         raise InputError("give at least one model")
-    return list(dict.fromkeys(name.lower() for name in typed))
+    return list(dict.fromkeys(map(plain_model, typed)))
 
 
 def _column_per_model(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Settings of the name game."""
 
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache, partial
@@ -14,12 +15,18 @@ from models.edge_list import read_edge_list
 from models.errors import InputError
 from models.learners import Learner
 from models.learners.catalog import carried_model, find_model, is_tipping_only
+from models.learners.mixtures import ModelName
 from models.names import COMMON_NAMES, STOCK_NAMES, likeness, normalise, objection
 from models.networks import Edges, Topology, check_edges, check_network, seats_for, unreachable_seat
-from models.validation import Word
 
 Name = Annotated[str, Field(max_length=200), AfterValidator(normalise)]
 Seat = Annotated[int, Field(ge=1)]
+
+
+def _one_model(name: str) -> str:
+    if not re.fullmatch(r"\w+|(\./)?\w[\w/-]*\.json", name):
+        raise ValueError("give a model's name, or a fitted file's path from beside studies.toml")
+    return name
 
 
 @lru_cache(maxsize=16)
@@ -87,8 +94,8 @@ class NameGameSettings(GroupSettings):
     )
     blocked_names: list[Name] = Field([], max_length=10_000, description="Names that are refused.")
     stand_ins: bool = Field(False, description="A bot takes over a dropout's seat and memory.")
-    bot_model: Word = Field(
-        "tp", pattern=r"^\w+([\w/-]*\.json)?$", description="The model that bots play by."
+    bot_model: Annotated[ModelName, AfterValidator(_one_model)] = Field(
+        "tp", description="The model that bots play by."
     )
     bot_memory: int = Field(12, ge=1, le=1000, description="The size of their memory.")
     bot_names: int = Field(

@@ -120,6 +120,9 @@ def _plan(study: NameGameSettings | None, cell: Row) -> Iterator[tuple[Setup, Ro
     share = _share(cell.pop("share")) if "share" in cell else None
     designs = _study_designs(study, cell, share) if study else [_paper_design(cell, share)]
     for number, design in enumerate(designs, 1):
+        for name in cell:
+            if all(name in dict(rule.values) for rule in design.mixture):
+                raise InputError(f"{design.model} has its own fitted {name}; drop that option")
         settings = design.model_dump()
         row = {name: settings[name] for name in [*OPTIONS, *cell] if name in settings}
         row.pop("edges", None)

@@ -25,7 +25,7 @@ from models.analysis.fitting.results import Fit
 from models.analysis.options import Options
 from models.analysis.report import check_free, check_room, write_report
 from models.errors import InputError
-from models.learners.fit_files import SUFFIX
+from models.learners.catalog import check_usable
 
 
 def fit(
@@ -54,9 +54,9 @@ def fit(
     losses. `path` may also be a DataFrame, or several by name.
     """
     file, folder = as_path(out), as_path(report)
-    if file and file.suffix != SUFFIX:
-        raise InputError(f"--out names a {SUFFIX} file, such as rules/pilot{SUFFIX}")
-    check_free(*filter(None, [file]), overwrite=overwrite)  # before the long work
+    if file:  # before the long work
+        check_usable(file)
+        check_free(file, overwrite=overwrite)
     if folder:
         check_room(folder, overwrite=overwrite)
     learner = {"memory": memory, "update": update, "ties": ties}

@@ -7,13 +7,13 @@ from models.colors.rules import RULES
 from models.errors import InputError
 from models.learners.catalog import find_fit
 from models.learners.fit_files import SUFFIX
+from models.learners.mixtures import plain_model
 from models.learners.own_files import own_file
 
 
 def with_fit(given: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """The same settings, but that a model which names a fitted file is spelt out."""
-    name = str(given.get(f"{prefix}model", "bayes")).strip()
-    name = name if name.endswith(SUFFIX) else name.lower()
+    name = plain_model(str(given.get(f"{prefix}model", "bayes")))
     if name in RULES or not (path := own_file(name)) or path.suffix != SUFFIX:
         return dict(given)
     if (fit := find_fit(name)).chooses != "colors":

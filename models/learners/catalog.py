@@ -1,6 +1,5 @@
 """Finds models by name: ours, a researcher's rules and fitted files, and mixtures of them."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,8 +7,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from models.colors.rules import RULES as COLOR_RULES
 from models.errors import InputError, did_you_mean
 from models.learners.fit_files import SUFFIX, FitFile, is_fit, parse_fit
+from models.learners.mixtures import shares
 from models.learners.options import new_mind
 from models.learners.own_files import own_file, own_files, own_folder, own_sources
 from models.learners.own_rules import load_rule
@@ -34,7 +35,7 @@ def find_model(model: str | Rule | Model) -> Model:
     if not isinstance(model, str):
         return {model: 1.0} if isinstance(model, Rule) else model
     found = defaultdict[Rule, float](float)
-    for name, share in _shares(model).items():
+    for name, share in shares(model).items():
         if (path := own_file(name)) and name in RULES:
             raise InputError(f"rules/{path.name} has the name of a built-in model; rename it")
         sources = own_sources([name])
@@ -48,6 +49,19 @@ def find_model(model: str | Rule | Model) -> Model:
 
 def find_fit(name: str) -> FitFile:
     return parse_fit(name, own_sources([name]).get(name, ""))
+
+
+def check_usable(file: Path) -> None:
+    """Of a fitted file that is about to be written. In the rules folder, its name must be free."""
+    if file.suffix != SUFFIX:
+        raise InputError(f"--out names a {SUFFIX} file, such as rules/pilot{SUFFIX}")
+    name = file.stem.lower()
+    if file.resolve().parent != own_folder():
+        return
+    if not name.isidentifier() or name[0] == "_":
+        raise InputError(f"a model's name is a letter, then letters, digits or _; not {name!r}")
+    if name in {*RULES, *COLOR_RULES} or own_files().get(name, file).suffix != SUFFIX:
+        raise InputError(f"there is already a rule called {name}; choose another name for --out")
 
 
 def carried_model(model: str, sources: Mapping[str, str]) -> Model:
@@ -92,18 +106,3 @@ def _rule(name: str, sources: Mapping[str, str]) -> Rule:
     if name not in RULES:
         raise InputError(f"unknown model {name!r}; {did_you_mean(name, model_names(tipping=True))}")
     return RULES[name]
-
-
-def _shares(model: str) -> dict[str, float]:
-    """Read `tp`, `tp+luce`, `tp:0.75+luce:0.25`, or the path of a fitted file."""
-    if model.endswith(SUFFIX):
-        return {model: 1.0}
-    parts = [part.strip().lower().partition(":") for part in model.split("+")]
-    try:
-        weights = {name.strip(): float(weight if colon else 1) for name, colon, weight in parts}
-    except ValueError:
-        weights = {}
-    alike = len({colon for _, colon, _ in parts}) == 1 and len(weights) == len(parts)
-    if not (alike and min(weights.values()) >= 0 and 0 < sum(weights.values()) < math.inf):
-        raise InputError(f"write a mixture as tp+luce or tp:0.75+luce:0.25, not {model!r:.60}")
-    return {name: weight / sum(weights.values()) for name, weight in weights.items()}

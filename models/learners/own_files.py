@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from models.learners.fit_files import SUFFIX, is_fit, parse_fit
+from models.learners.mixtures import shares
 from models.text_files import read_text, studies_file
 
 MAX_BYTES = 1_000_000
@@ -32,7 +33,7 @@ def own_sources(models: Iterable[str]) -> dict[str, str]:
 
     It is read as it now stands, and nothing is run.
     """
-    sources, names = {}, list(models)
+    sources, names = {}, [name for model in models for name in shares(model)]
     for name in names:
         if name not in sources and (path := own_file(name)):
             sources[name] = read_text(path, MAX_BYTES)

@@ -7,15 +7,15 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from models.errors import InputError
 from models.learners import Rule, memory_chances, threshold
 from models.learners.catalog import Model, find_model, is_tipping_only
 from models.learners.dice import Dice, distribution
-from models.learners.mind import NEW_NAME, NO_NAME, Mind, knows, own_fields, remember
+from models.learners.mind import NEW_NAME, NO_NAME, Mind, knows, remember
 from models.learners.options import new_mind
-from models.learners.rules import listen, speak
+from models.learners.rules import Say, listen, speak
 from models.sequences import parse_sequence
 
 MODELS = ("tp", "two_thirds", "optimize", "luce")
@@ -31,7 +31,9 @@ Counts = tuple[int, int, int]  # reds and blues in memory, and the last guess if
 
 class Memory(NamedTuple):
     queue: tuple[int, ...] = ()
-    kept: tuple[tuple[str, Any], ...] = ()  # the rest of what hearing may change
+    said: int = NO_NAME
+    heard: int = NO_NAME
+    evidence: float = 0.0
 
 
 def target_curve(
@@ -68,25 +70,26 @@ def target_curve(
     return [min(red, 1.0) for red in curve]
 
 
+def guess(say: Say, mind: Mind, dice: Dice) -> int:
+    """A new name is the colour that is not known, or else either."""
+    color = speak(say, mind, dice)
+    if color == NEW_NAME and knows(mind, RED) != knows(mind, BLUE):
+        return BLUE if knows(mind, RED) else RED
+    return color if color >= 0 else dice.roll(2)
+
+
 class Player:
     """A rule at one memory size. It keeps the steps that it works out, for the next sequence."""
 
     def __init__(self, rule: Rule, blank: Mind) -> None:
         self.rule, self.blank = rule, blank
-        self.kept = [
-            "said",
-            "heard",
-            "matched",
-            "evidence",
-            *(f.name for f in own_fields(rule.mind)),
-        ]
         self.counts_step = cache(self._counts_step)
 
     def step(self, memory: Memory, signal: int) -> Step[Memory]:
-        guesses = distribution(partial(self._guess, self._mind(memory)))
+        guesses = distribution(partial(guess, self.rule.say, self._mind(memory)))
         following = defaultdict[Memory, float](float)
-        for guess, chance in guesses.items():
-            for after, p in distribution(partial(self._hear, memory, guess, signal)).items():
+        for said, chance in guesses.items():
+            for after, p in distribution(partial(self._hear, memory, said, signal)).items():
                 following[after] += chance * p
         return guesses.get(RED, 0.0), following
 
@@ -95,24 +98,18 @@ class Player:
         if queue:
             del queue[-1 - queue[::-1].index(newest)]
             queue.append(newest)
-        red, memories = self.step(Memory(tuple(queue), (("said", counts[2]),)), signal)
+        red, memories = self.step(Memory(tuple(queue), counts[2]), signal)
         following = defaultdict[Counts, float](float)
         for after, chance in memories.items():
-            said = dict(after.kept)["said"] if self.blank.habit or self.blank.lapse else NO_NAME
+            said = after.said if self.blank.habit or self.blank.lapse else NO_NAME
             following[after.queue.count(RED), after.queue.count(BLUE), said] += chance
         return red, following
 
-    def _guess(self, mind: Mind, dice: Dice) -> int:
-        guess = speak(self.rule.say, mind, dice)
-        if guess == NEW_NAME and knows(mind, RED) != knows(mind, BLUE):
-            return BLUE if knows(mind, RED) else RED
-        return guess if guess >= 0 else dice.roll(2)
-
-    def _hear(self, memory: Memory, guess: int, signal: int, dice: Dice) -> Memory:
+    def _hear(self, memory: Memory, said: int, signal: int, dice: Dice) -> Memory:
         mind = self._mind(memory)
-        listen(self.rule.hear, mind, guess, signal, dice)
-        kept = {name: getattr(mind, name) for name in self.kept}
-        return Memory(tuple(mind.queue[: mind.size]), tuple(_with_sequences(tuple, kept).items()))
+        listen(self.rule.hear, mind, said, signal, dice)
+        queue = tuple(mind.queue[: mind.size])
+        return Memory(queue, mind.said, mind.heard, mind.evidence)
 
     def _mind(self, memory: Memory) -> Mind:
         queue = memory.queue
@@ -121,14 +118,11 @@ class Player:
             queue=[*queue, *self.blank.queue[len(queue) :]],
             counts=[queue.count(RED), queue.count(BLUE)],
             size=len(queue),
-            **_with_sequences(
-                list, {n: getattr(self.blank, n) for n in self.kept} | dict(memory.kept)
-            ),
+            said=memory.said,
+            heard=memory.heard,
+            matched=memory.said == memory.heard != NO_NAME,
+            evidence=memory.evidence,
         )
-
-
-def _with_sequences(kind: type, values: dict[str, Any]) -> dict[str, Any]:
-    return {name: kind(v) if isinstance(v, list | tuple) else v for name, v in values.items()}
 
 
 @lru_cache(maxsize=512)
@@ -138,6 +132,11 @@ def _player(rule: Rule, size: int, update: str, ties: str) -> Player:
 
 def _follow_memories(player: Player, signals: list[int], share: float) -> Iterator[float]:
     """For any rule."""
+    if player.rule.mind is not Mind:
+        from models.simulation.sampled import sampled_curve  # which loads numba
+
+        yield from sampled_curve(player.rule, player.blank, signals, share)
+        return
     memories, followed = {Memory(): share}, 0
     for signal in signals:
         followed += len(memories)

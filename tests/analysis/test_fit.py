@@ -17,6 +17,7 @@ from models.colors.rules import ColorRule
 from models.errors import InputError
 from models.learners import RULES, Learner, model_names
 from models.learners.mind import parameters
+from models.learners.own_files import own_sources
 from models.simulation.exact import target_curve
 from models.simulation.name_game import Setup
 from models.simulation.name_game.running import simulate_histories
@@ -106,6 +107,32 @@ def test_the_manuals_rule_with_parameters_plays_and_is_fitted():
     assert dict(carried.new_learner().rule.values) == truth
 
 
+def test_no_choice_is_left_impossible():
+    results = fit(played("fitted", 3), model="tp", free="lapse")
+    assert set(results.summary["parameters"]) == {"lapse", "random_pick", "habit"}
+
+
+def test_a_file_serves_by_its_path_and_within_a_mixture():
+    Path(f"rules/{write_model('pilot', ('tp', 1, HABITS))}.json").rename("Pilot.json")
+    assert list(own_sources(["tp+Pilot.json"])) == ["Pilot.json"]
+    bots = resolve("name_game", {"bots": 2, "bot_model": "Pilot.json"})
+    assert dict(bots.new_learner().rule.values) == HABITS
+    assert set(coordlab.predict("mind_reading", models="Pilot.json")["model"]) == {"Pilot.json"}
+    with pytest.raises(InputError, match="its own fitted memory"):
+        coordlab.simulate("name_game", model="Pilot.json", memory="2,12")
+
+
+def test_a_fuller_minds_guesses_are_sampled():
+    rng, reds = Random(0), np.zeros(7)
+    for _ in range(2000):
+        learner = Learner("fitted")
+        for index, signal in enumerate([*"RBRRBR", None]):
+            guess = learner.choose(rng, lambda rng: rng.choice("RB"))
+            reds[index] += guess == "R"
+            learner.hear(guess, signal)
+    assert target_curve("RBRRBR", "fitted") == approx(reds / 2000, abs=0.04)
+
+
 def test_what_the_data_cannot_settle_is_said():
     results = fit(played("fitted", 3), free="novelty,threshold_noise")
     assert "These data do not settle threshold_noise." in results.notes
@@ -169,6 +196,8 @@ def test_a_damaged_file_is_named(text, cause):
         ({"free": "habbit"}, "did you mean habit"),
         ({"model": "bayes"}, "tipping only"),
         ({"out": "report"}, "names a .json file"),
+        ({"out": "rules/fitted.json"}, "already a rule"),
+        ({"out": "rules/pilot-2.json"}, "a model's name"),
         ({"out": "rules/kept.json"}, "already exists"),
     ],
 )

@@ -17,7 +17,7 @@ from models.learners.mind import Parameter, parameters
 from models.learners.rules import Rule
 
 MOST_MEMORY = 30
-SLIPS = ("random_pick", "lapse")  # together they give every name some chance
+SLIPS = ("random_pick", "lapse")
 ANY_RULE = {
     "habit": Parameter(0.2, 0, 1),
     "random_pick": Parameter(0.1, 0, 1),
@@ -93,10 +93,11 @@ class Candidate:
         ranges = _ranges(rule)
         usual = list(parameters(rule.mind)) or ["memory", "habit", *SLIPS]
         free = {name: ranges[name] for name in wanted or usual if name in ranges}
-        start = {name: one.usual for name, one in free.items()}
-        trial = replace(rule, values=tuple((dict(rule.values) | start).items()))
-        if not self.said(trial)[self.rows].all():
-            free |= {name: ranges[name] for name in SLIPS}
+        for extra in (SLIPS, ["habit"]):  # which alone reaches one's own name, once forgotten
+            start = {name: one.usual for name, one in free.items()}
+            trial = replace(rule, values=tuple((dict(rule.values) | start).items()))
+            if not self.said(trial)[self.rows].all():
+                free |= {name: ranges[name] for name in extra}
         return free
 
 

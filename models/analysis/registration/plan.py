@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from models.learners.fit_files import SUFFIX
+from models.learners.mixtures import plain_model
 from models.learners.options import Ties, Update
 from models.validation import Strict, Word
 
@@ -37,7 +37,7 @@ class Plan(Strict):
     @classmethod
     def _listed(cls, given: Any) -> Any:
         words = given.replace(",", " ").split() if isinstance(given, str) else given
-        plain = (one if one.endswith(SUFFIX) else one.lower() for one in map(str, words))
+        plain = (plain_model(str(one)) for one in words)
         return [word for word in dict.fromkeys(plain) if word != "none"]
 
     @property
