@@ -66,6 +66,7 @@ class NameGameProtocol(GroupProtocol):
     unit = "networks"
     usual_models = ("tp", "two_thirds", "optimize", "luce", "imitate")
     usual_people = "fitted"
+    telling_miss = 0.2
     measure = "the share of answers that are the leading name in the speaker's memory"
     test = (
         "Each person's own history is replayed, with their first name as the first entry in their "

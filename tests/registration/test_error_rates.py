@@ -1,6 +1,7 @@
 """Quick versions of benchmarks/error_rates.py. Margins are three standard errors."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -51,3 +52,14 @@ def test_the_t_tests_agree_with_scipy_and_cope_with_no_spread():
     assert t_tests.welch(one, other[:, :4]) == pytest.approx(theirs)
     assert t_tests.one_sample(np.zeros(4)) == t_tests.welch(np.ones(3), np.ones(3)) == 1
     assert np.isnan(t_tests.one_sample(np.ones(1)))
+
+
+def test_the_further_checks_seldom_refute_a_true_model():
+    protocol = protocol_for(resolve("name_game", {"players": 12}), {"models": "tp", "runs": 300})
+    fresh = protocol_for(protocol.settings, {"models": "tp", "runs": 1200, "seed": 1})
+    pool = fresh.simulated("tp", "1")
+    units = pd.DataFrame({"trials": pool.trials, "hits": pool.hits, "outcome": pool.outcome})
+    units = units.assign(expected_tp=pool.expected("tp"), treatment="1")
+    studies = [one for _, one in units.groupby(units.index // 6)]
+    assert sum(bool(protocol.refutation(one, "tp")) for one in studies) <= 0.04 * len(studies)
+    assert "leading share" in protocol.refutation(studies[0].assign(outcome=0.3), "tp")

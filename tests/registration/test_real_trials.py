@@ -46,7 +46,8 @@ def as_export(trials, networks, rounds):
     groups = pd.DataFrame(
         common
         | {"group": numbers[name], "treatment": json.dumps({"network": kind}), "network": kind}
-        | {"rounds": rounds, "trigger_round": "", "challenger": "", "end_reason": "rounds"}
+        | {"rounds": rounds, "trigger_round": "", "end_reason": "rounds"}
+        | {"challenger": trials.flipping["challenger"].get(name, "")}
         for name, kind in networks["treatment"].items()
     )
     people = moves.drop_duplicates("participant")[[*common, "participant", "group"]]
@@ -101,6 +102,22 @@ def test_the_2018_trials_give_their_tipping_point(trials):
     export = as_export(trials, trials.networks.query("confederates > 0"), 100)
     found = coordlab.compare(export, runs=0).summary["tipping"]
     assert found["low"] < found["share"] < found["high"] and 0.2 <= found["share"] <= 0.27
+
+
+def test_no_model_that_misses_by_far_is_left_standing(trials, tmp_path):
+    def judged(study, networks, rounds):
+        export = as_export(trials, trials.networks.query(networks), rounds)
+        export["name_game_groups"]["treatment"] = "{}"
+        export["sessions"] = export["sessions"].assign(
+            study=study, settings=resolve(study).model_dump_json()
+        )
+        return coordlab.compare(export, prereg=study, runs=0)["tests"].set_index("model")
+
+    emergence = judged("name_game", "confederates == 0", 25)
+    assert emergence.loc["optimize", "verdict"] == "rejected"
+    tipping = judged("name_game_tipping", "confederates > 0", 70)
+    assert tipping.loc[["luce", "imitate"], "verdict"].tolist() == ["rejected"] * 2
+    assert "1.00 for adoption" in tipping.loc["imitate", "refuted_because"]
 
 
 def test_the_interval_spans_the_gap_between_holds_and_flips():

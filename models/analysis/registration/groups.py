@@ -7,7 +7,7 @@ its expected hits average zero, whatever the pace of play, the partners and the 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from models.analysis.registration.plan import Plan
 from models.analysis.registration.protocol import RANGE, Array, Bands, Protocol, spread
 
 STUDIES = 4000  # put together from the simulated units, for each estimate of power
+STRICTER = 0.2  # of alpha, for each further check, so that true models seldom fall to them
 POOL_SHARE = 0.25  # of the simulated units; a larger study would mostly echo their noise
 
 
@@ -32,6 +33,8 @@ class Simulated(NamedTuple):
 
 
 class GroupProtocol(Protocol):
+    telling_miss: ClassVar[float | None] = None  # of the outcome, which can refute a model
+
     def __init__(self, settings: Any, plan: Plan) -> None:
         self.changes: list[dict[str, Any]] = settings.treatments or [{}]
         self.variants = [settings.treated(change) for change in self.changes]
@@ -76,6 +79,28 @@ class GroupProtocol(Protocol):
 
     def p_value(self, units: pd.DataFrame, model: str) -> float:
         return float(t_tests.one_sample((units["hits"] - units[f"expected_{model}"]).to_numpy()))
+
+    def refutation(self, units: pd.DataFrame, model: str) -> str:
+        """Counts from units of very different sizes can hide any miss, so rates are tried too."""
+        strict, scored = self.plan.alpha * STRICTER, units[units["trials"] > 0]
+        errors = ((scored["hits"] - scored[f"expected_{model}"]) / scored["trials"]).to_numpy()
+        if t_tests.one_sample(errors) < strict:
+            return f"its rate of choices is off by {abs(errors.mean()):.2f} on average"
+        rng, cells = np.random.default_rng(self.plan.seed), dict.fromkeys(self.cells)
+        for cell in cells:
+            seen = units.loc[units["treatment"] == cell, "outcome"].dropna()
+            if seen.empty or self.telling_miss is None:
+                continue
+            means = rng.choice(self.outcomes(model, cell), (STUDIES, len(seen))).mean(axis=1)
+            tail = min(np.mean(means <= seen.mean()), np.mean(means >= seen.mean()))
+            if (
+                2 * tail * len(cells) < strict
+                and abs(means.mean() - seen.mean()) > self.telling_miss
+            ):
+                where = f" ({self.name_of(cell)})" if len(cells) > 1 else ""
+                outcome = self.outcome.replace("_", " ")
+                return f"it predicts {means.mean():.2f} for {outcome}{where}, not {seen.mean():.2f}"
+        return ""
 
     def rejection_rate(self, true: str, tested: str, size: int) -> float:
         pools = [self.simulated(true, cell) for cell in self.cells]

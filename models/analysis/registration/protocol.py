@@ -69,6 +69,10 @@ class Protocol(ABC):
             raise InputError(f"unknown outcome {wanted!r}; {did_you_mean(str(wanted), known)}")
         return wanted if wanted in known else known[0]
 
+    def refutation(self, units: pd.DataFrame, model: str) -> str:
+        """Why the model falls although the frozen test may spare it, if it does."""
+        return ""
+
     def cell_of(self, name: str) -> str:
         """The treatment that a researcher means by this name."""
         return name

@@ -30,6 +30,7 @@ def compare_registered(
     tables, _ = find_tables(data, [SESSIONS, *analysis.LAYOUTS, PARTICIPANTS])
     sample = Cohort(tables, frozen, protocol, options.source)
     tests, deviations = verdict.judge_models(protocol, sample.planned), sample.deviations()
+    deviations = pd.concat([deviations, verdict.overruled(tests, protocol.plan.alpha)])
     status, standing = _status(sample, deviations)
     results = Results(
         title=f"{frozen['study']} against its preregistration",

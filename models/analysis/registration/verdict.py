@@ -18,13 +18,24 @@ def judge_models(protocol: Protocol, units: pd.DataFrame) -> pd.DataFrame:
             "predicted": sums[f"expected_{model}"] / sums["trials"],
             "p_value": protocol.p_value(units, model),
             "brier": sums[f"loss_{model}"] / sums["choices"],
+            "refuted_because": protocol.refutation(units, model),
         }
         for model in protocol.models
     )
-    rejected = tests["p_value"] < protocol.plan.alpha
+    rejected = (tests["p_value"] < protocol.plan.alpha) | (tests["refuted_because"] != "")
     best = np.isclose(tests["brier"], tests.loc[~rejected, "brier"].min(), rtol=0, atol=1e-9)
     kinds = [rejected, best, tests["p_value"].isna()]
     return tests.assign(verdict=np.select(kinds, [REJECTED, FAVOURED, UNTESTED], STANDING))
+
+
+def overruled(tests: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """As deviations: the models that the frozen test alone would have left standing."""
+    fallen = tests[(tests["verdict"] == REJECTED) & ~(tests["p_value"] < alpha)]
+    details = [
+        f"The frozen test spares {model}, but it is rejected because {why}."
+        for model, why in zip(fallen["model"], fallen["refuted_because"], strict=True)
+    ]
+    return pd.DataFrame({"session": "All", "kind": "Test", "detail": pd.Series(details, dtype=str)})
 
 
 def arms_of(protocol: Protocol, units: pd.DataFrame, column: str = "outcome") -> Arms:
