@@ -7,8 +7,9 @@ READY := .venv/.installed
 run: $(READY)
 	$(BIN)/coordlab serve $(ARGS)
 
+# Three workers keep two cores busy, since many tests wait on a server or a browser.
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check

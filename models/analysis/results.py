@@ -13,6 +13,7 @@ WARNINGS = {
     "pilot": "Pilot data: not part of the study",
     "demo": "Demo data: not from a study",
 }
+MONEY = ["pay_each", "cost"]  # columns
 FOLDED_FROM = 25  # rows
 MAX_ROWS = 2000  # in HTML
 
@@ -69,6 +70,8 @@ class Results:
         table = self.tables[name].drop(columns="source")
         for column in table.filter(like="p_value"):
             table[column] = table[column].map(_p_value, na_action="ignore")
+        for column in table.filter(MONEY):
+            table[column] = table[column].map("{:,.2f}".format)
         for column in table.select_dtypes("Int64"):
             table[column] = table[column].astype(object).where(table[column].notna(), "")
         return table

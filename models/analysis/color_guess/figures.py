@@ -89,7 +89,8 @@ def draw_distance(curves: pd.DataFrame, advantage: pd.Series[float], figure: Fig
     for axes in others:
         axes.plot(advantage.index, advantage, color=INK, lw=2)
         axes.axhline(1, color=GREY)
-        axes.axhline(advantage.mean(), **_line(2), label=f"Mean {advantage.mean():.2f}")
+        label = f"Mean {advantage.mean():.2f}, an advantage of {advantage.mean() - 1:.2f}"
+        axes.axhline(advantage.mean(), **_line(2), label=label)
         axes.set(xlabel=TIME, ylabel="Share right at 1 step ÷ at 2 steps", ylim=(0, None))
         axes.legend(loc="lower right")
 
