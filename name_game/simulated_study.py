@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from models.learners.catalog import find_model
+from models.learners.catalog import stock_of
 from models.simulation.name_game.setups import Setup
 
 from .settings import NameGameSettings
@@ -13,7 +13,7 @@ def study_setup(study: NameGameSettings, **people: Any) -> Setup:
 
     For a study with treatments, give one of its `variants()`.
     """
-    size = max(rule.stock for rule in find_model(str(people.get("model", "tp"))))
+    size = stock_of(str(people.get("model", "tp")))
     stock = study.name_list or study.stock_names(size)[: size or study.bot_names]
     wanted = study.confederate_name
     own = {

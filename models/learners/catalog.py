@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -78,6 +77,11 @@ def is_tipping_only(model: Model) -> bool:
     return any(rule.tipping_only for rule in model)
 
 
+def stock_of(model: str) -> int:
+    """How many names its rules can think of, or 0 if they leave that to the study."""
+    return max(rule.stock for rule in find_model(model))
+
+
 @cache
 def _first_found(folder: Path, model: str) -> Model:
     return find_model(model)
@@ -92,7 +96,7 @@ def _load(name: str, sources: Mapping[str, str]) -> Model:
     found, total = defaultdict[Rule, float](float), sum(one.share for one in fit.rules)
     try:
         for one in fit.rules:
-            rule = replace(_rule(one.rule, sources), values=tuple(one.values.items()))
+            rule = _rule(one.rule, sources).having(one.values)
             new_mind(rule)
             found[rule] += one.share / total
     except InputError as error:

@@ -50,7 +50,7 @@ def _mind_of(module: ModuleType) -> type[Mind]:
     if not (kinds := [kind for kind in kinds if kind is not Mind]):
         return Mind
     kind = max(kinds, key=lambda kind: len(kind.__mro__))
-    taken = {*(one.name for one in fields(Mind)), *Options.model_fields, "rule", "share", "size"}
+    taken = {*(one.name for one in fields(Mind)), *Options.model_fields, "rule", "share"}
     if clash := taken & get_annotations(kind).keys():
         raise InputError(f"{min(clash)} already has a meaning; give that number another name")
     kind = kind if "__dataclass_fields__" in vars(kind) else dataclass(kind)

@@ -1,7 +1,7 @@
 """The models by name, and what is the same for all of them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from models.learners import bayes, fitted, imitate, threshold
@@ -29,6 +29,10 @@ class Rule:
     chance: Callable[[Mind, int], float] | None = None  # where `say` need not be followed for it
     stock: int = 0  # how many names it can think of, if that is not left to the study
     values: tuple[tuple[str, Any], ...] = ()  # of options and parameters, from a fit
+
+    def having(self, values: Mapping[str, Any]) -> Rule:
+        """The same rule with these values, and its own for the rest."""
+        return replace(self, values=tuple({**dict(self.values), **values}.items()))
 
 
 def weighing_rule(name: str, weigh: Any, weigh_new: Any = never_new, **rest: Any) -> Rule:

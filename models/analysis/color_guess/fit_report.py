@@ -13,6 +13,7 @@ from models.analysis.color_guess.choices import Choices, tally
 from models.analysis.color_guess.fitting import PARAMETERS, Loss, all_fits, fit
 from models.analysis.color_guess.sample import Boards, read_sample
 from models.analysis.fitting.results import Fit
+from models.analysis.name_game.resampling import FOLDS
 from models.analysis.options import Options
 from models.analysis.results import Results
 from models.analysis.tables import Table
@@ -20,7 +21,6 @@ from models.colors.rules import ColorRule
 from models.errors import InputError
 from models.learners.fit_files import FitFile, FittedRule
 
-FOLDS = 10
 NOTHING = "Nobody revised a position that they were not shown, so there is nothing to fit."
 
 
@@ -29,8 +29,9 @@ def fit_colors(tables: Sequence[Table], options: Options) -> Fit:
     if model not in PARAMETERS or options.free:
         raise InputError("the colour game fits bayes (s and a) or bayes_flat (s), with no --free")
     sample, source, notes = read_sample(tables, options.source)
+    people = sample.people()
     results = Fit(f"{model}, fitted", source, "", {"model": model}, notes)
-    if not (choices := choices_of(sample.people(), results)):
+    if not (choices := choices_of(people, results)):
         raise InputError(NOTHING)
     found, names = fit(choices, model), PARAMETERS[model]
     rows = [
@@ -39,7 +40,7 @@ def fit_colors(tables: Sequence[Table], options: Options) -> Fit:
         for name in names
     ]
     results.add_parameters(pd.DataFrame(rows), "players")
-    add_fits(results, choices, sample.people())
+    add_fits(results, choices, people)
     values, counts = {name: found[name] for name in names}, _counts(choices)
     results.summary |= counts | {"loss": found["log_loss"]}
     results.summary["held_out_loss"] = held_out = _held_out_loss(choices, model)

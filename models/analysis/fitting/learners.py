@@ -1,7 +1,6 @@
 """What can be fitted in a model of names, and the likelihood of people's moves under it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -70,7 +69,7 @@ class Candidate:
         for label, rule in zip(self.labels, self.rules, strict=True):
             own = {k.removeprefix(label): v for k, v in values.items() if k.startswith(label)}
             share = left * own.pop("share", 1)
-            found.append((replace(rule, values=tuple((dict(rule.values) | own).items())), share))
+            found.append((rule.having(own), share))
             left -= share
         return found
 
@@ -95,15 +94,14 @@ class Candidate:
         free = {name: ranges[name] for name in wanted or usual if name in ranges}
         for extra in (SLIPS, ["habit"]):  # which alone reaches one's own name, once forgotten
             start = {name: one.usual for name, one in free.items()}
-            trial = replace(rule, values=tuple((dict(rule.values) | start).items()))
-            if not self.said(trial)[self.rows].all():
+            if not self.said(rule.having(start))[self.rows].all():
                 free |= {name: ranges[name] for name in extra}
         return free
 
 
 def _given(rule: Rule, learner: Mapping[str, Any]) -> Rule:
     usual = {name: one.usual for name, one in parameters(rule.mind).items()}
-    return replace(rule, values=tuple((dict(learner) | usual | dict(rule.values)).items()))
+    return rule.having(dict(learner) | usual | dict(rule.values))
 
 
 def _ranges(rule: Rule) -> dict[str, Parameter]:

@@ -15,14 +15,13 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from models.analysis.fitting.jackknife import Array, derivatives, margin
-from models.analysis.name_game.resampling import FEWEST_NETWORKS, Resampler
+from models.analysis.name_game.resampling import FEWEST_NETWORKS, FOLDS, Resampler
 from models.errors import InputError
 from models.learners.mind import Parameter
 
 type Values = dict[str, float]
 type Mask = NDArray[np.bool_]
 
-FOLDS = 10
 MOST_TRIED = 200  # values of a whole-number parameter
 INSIDE = 1e-4  # of its range: how near to a bound a parameter may start
 SETTLED = 1e-3  # a search ends when it promises less log likelihood than this

@@ -10,11 +10,11 @@ import pandas as pd
 from models.analysis.fitting import figures
 from models.analysis.fitting.jackknife import Array
 from models.analysis.fitting.learners import Candidate
-from models.analysis.fitting.likelihood import FOLDS, Mask, Values
+from models.analysis.fitting.likelihood import Mask, Values
 from models.analysis.fitting.results import Fit
 from models.analysis.name_game.moves import people
 from models.analysis.name_game.replay import LEAST, Histories
-from models.analysis.name_game.resampling import FEWEST_NETWORKS, Resampler
+from models.analysis.name_game.resampling import FEWEST_NETWORKS, FOLDS, Resampler
 from models.analysis.options import Options
 from models.errors import InputError
 from models.learners.catalog import find_model

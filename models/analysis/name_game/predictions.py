@@ -10,7 +10,7 @@ import pandas as pd
 from models.analysis.name_game.moves import BLANK
 from models.analysis.name_game.trials import Trials
 from models.analysis.options import Options
-from models.learners.catalog import find_model
+from models.learners.catalog import stock_of
 from models.simulation.name_game import NEVER, Runs, simulate_runs
 
 HORIZON = 75  # rounds, or more if people played more
@@ -38,7 +38,7 @@ class Twins:
             earliest, latest = (watched + 1, np.inf) if pd.isna(observed) else (observed, observed)
             pool, rounds = self._pool(network), max(HORIZON, int(watched))
             for model, runs in self.from_blank(network, rounds=rounds).items():
-                names = _stock(model) or pool
+                names = stock_of(model) or pool
                 found = np.where(runs.converged_round == NEVER, np.inf, runs.converged_round)
                 low, median, high = np.quantile(found, RANGE, method="nearest")
                 rows.append(
@@ -82,7 +82,7 @@ class Twins:
             design |= {"network": "custom", "edges": edges, "players": max(map(max, edges))}
         self.advance()
         return {
-            model: self.simulate(model=model, names=_stock(model) or pool, **design)
+            model: self.simulate(model=model, names=stock_of(model) or pool, **design)
             for model in self.models
         }
 
@@ -93,10 +93,6 @@ class Twins:
         seen = first["name"].nunique()
         gaps = [abs(_variety(pool, len(first)) - seen) for pool in POOLS]
         return int(POOLS[np.argmin(gaps)])
-
-
-def _stock(model: str) -> int:
-    return max(rule.stock for rule in find_model(model))
 
 
 @cache

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 RESAMPLES = 2000
 FEWEST_NETWORKS = 3
+FOLDS = 10  # at most, for held-out loss
 Floats = NDArray[np.float64]
 
 

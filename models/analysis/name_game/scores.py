@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 
 from models.analysis.name_game.moves import BLANK, PLAYER
-from models.analysis.name_game.resampling import Floats, Resampler
+from models.analysis.name_game.resampling import FOLDS, Floats, Resampler
 
 BASELINE = "repeat_own"
-FOLDS = 10
 LEAST_LAPSE = 1e-6
 
 

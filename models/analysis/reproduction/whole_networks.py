@@ -9,12 +9,12 @@ import pandas as pd
 from models.analysis.name_game.predictions import Twins
 from models.analysis.name_game.trials import Trials
 from models.analysis.options import Options
+from models.simulation.name_game.outcomes import LATE
 
 MODELS = ("fitted", "tp", "two_thirds", "optimize", "luce", "imitate")
 PEOPLE = "people"
 FLIPPED = "published_flipped"  # as the authors judged it
-MEASURES = ["leading_share", "matching", "flipped"]
-LAST_ROUND, LATE = 25, 5
+LAST_ROUND = 25
 
 
 def by_network(trials: Trials, options: Options, advance: Callable[[], None]) -> pd.DataFrame:
@@ -43,7 +43,7 @@ def by_network(trials: Trials, options: Options, advance: Callable[[], None]) ->
 def by_topology(networks: pd.DataFrame) -> pd.DataFrame:
     plain = networks[networks["flipped"].isna()].assign(topology="all without confederates")
     groups = pd.concat([networks, plain]).groupby(["topology", "model"], sort=False)
-    means = groups[[*MEASURES, "leading_error"]].mean()
+    means = groups[["leading_share", "matching", "flipped", "leading_error"]].mean()
     return groups.size().to_frame("networks").join(means).reset_index()
 
 

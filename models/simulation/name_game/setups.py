@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from models.errors import InputError
-from models.learners.catalog import Model, find_model
+from models.learners.catalog import Model, find_model, stock_of
 from models.learners.memory_sizes import memory_chances
 from models.learners.options import MAX_MEMORY, Options
 from models.learners.rules import Rule
@@ -80,7 +80,7 @@ class Setup(Options):
     @classmethod
     def _stock_suits_the_model(cls, given: Any) -> Any:
         model = given.get("model")
-        stock = isinstance(model, str) and max(rule.stock for rule in find_model(model.strip()))
+        stock = isinstance(model, str) and stock_of(model)
         return {"names": stock} | given if stock else given
 
     @model_validator(mode="after")
